@@ -1,0 +1,1 @@
+"""One typed model behind the options and sitecomb.toml."""

@@ -1,0 +1,30 @@
+"""Expected failures. Each message gives the cause and the remedy; each class has its exit code."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    DONE = 0
+    FAILED = 1
+    USAGE = 2
+    HELD = 3
+    BUSY = 4
+    INTERRUPTED = 130
+
+
+class SitecombError(Exception):
+    """The job cannot be done: site unreachable, nothing to list, cannot store or write."""
+
+    exit_code = Exit.FAILED
+
+
+class UsageError(SitecombError):
+    """A wrong option or configuration."""
+
+    exit_code = Exit.USAGE
+
+
+class BusyError(SitecombError):
+    """Another run is using this site's state."""
+
+    exit_code = Exit.BUSY

@@ -1,0 +1,67 @@
+"""What the spider asks a download handler for, and what it gets back."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from scrapy import Request
+from scrapy.http import Response
+
+
+class Fault(StrEnum):
+    """Why no whole answer came."""
+
+    DNS = "dns"
+    REFUSED = "refused"
+    CERTIFICATE = "certificate"
+    TLS = "tls"
+    PROXY = "proxy"
+    TIMEOUT = "timeout"
+    CUT = "cut"
+    TOO_LARGE = "too_large"
+    BROWSER = "browser"
+
+
+@dataclass(slots=True)
+class Ask:
+    url: str
+    etag: str | None = None
+    last_modified: str | None = None
+    trusted: bool = False
+    """Whether the user's headers and password may go with it."""
+    document: bool = False
+    """robots.txt or a sitemap: keep the body whatever its type, under the larger size limit."""
+    render: bool = False
+
+
+@dataclass(slots=True)
+class Reply:
+    status: int = 0
+    headers: dict[str, str] = field(default_factory=dict)
+    """By lower-case name, read as Latin-1; the values of a repeated header are joined by "\\n"."""
+    body: bytes = b""
+    is_html: bool = False
+    latency: float = 0
+    """Seconds from sending the request to the first byte."""
+    size: int = 0
+    """Bytes of body received, before decompression."""
+    fault: Fault | None = None
+    detail: str = ""
+    rendered: bool = False
+    source: bytes = b""
+    """Of a rendered page, the body as the server sent it."""
+    blocked: tuple[str, ...] = ()
+    """Other origins that a rendered page was not allowed to load from."""
+
+
+class SiteRequest(Request):
+    """Carries an `Ask` through Scrapy's engine with its URL untouched."""
+
+    __slots__ = ("ask",)
+    ask: Ask
+
+
+class SiteResponse(Response):
+    """Carries a `Reply` back. A failure is a reply too, so it takes the same path."""
+
+    __slots__ = ("reply",)
+    reply: Reply

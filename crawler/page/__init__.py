@@ -1,0 +1,1 @@
+"""Pure functions of a response: links, directives, dates and content."""

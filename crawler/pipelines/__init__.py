@@ -1,0 +1,1 @@
+"""What happens to each observation, in order: normalise, dedupe, date, save."""

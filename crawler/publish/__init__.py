@@ -1,0 +1,1 @@
+"""From verdicts to public files: guard, listings, atomic swap."""

@@ -1,0 +1,71 @@
+"""Why a URL is not listed. One enum feeds the summary, `why`, the report and the guard."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from crawler.i18n import N_, _
+
+
+class Reason(StrEnum):
+    # From the address alone.
+    EXCLUDED = "excluded"
+    NOT_INCLUDED = "not_included"
+    OUT_OF_SCOPE = "out_of_scope"
+    ROBOTS = "robots"
+    ACTION = "action"
+    PRIVATE = "private"
+    CLUTTER = "clutter"
+    TOO_LONG = "too_long"
+    # From its answer.
+    UNCHECKED = "unchecked"
+    FAILED = "failed"
+    NOT_FOUND = "not_found"
+    HTTP_STATUS = "http_status"
+    REDIRECT = "redirect"
+    NOT_HTML = "not_html"
+    TOO_LARGE = "too_large"
+    NOINDEX = "noindex"
+    DIRECTORY = "directory"
+    SOFT_404 = "soft_404"
+    APP_SHELL = "app_shell"
+    # From the site as a whole.
+    CANONICAL = "canonical"
+    DUPLICATE = "duplicate"
+    TRAP = "trap"
+
+    @property
+    def label(self) -> str:
+        return _(_LABELS[self])
+
+
+class Verdict(NamedTuple):
+    """A reason with its evidence: a robots.txt line, a pattern, a tag, a status or a URL."""
+
+    reason: Reason
+    detail: str = ""
+
+
+_LABELS = {
+    Reason.EXCLUDED: N_("excluded by your rules"),
+    Reason.NOT_INCLUDED: N_("followed but not listed, by your rules"),
+    Reason.OUT_OF_SCOPE: N_("not an address of this site under the current options"),
+    Reason.ROBOTS: N_("forbidden by robots.txt"),
+    Reason.ACTION: N_("a link that acts, such as log out or add to cart"),
+    Reason.PRIVATE: N_("a private address"),
+    Reason.CLUTTER: N_("a login or duplicate address of the CMS"),
+    Reason.TOO_LONG: N_("an address too long for any sitemap"),
+    Reason.UNCHECKED: N_("not requested yet"),
+    Reason.FAILED: N_("failed to load"),
+    Reason.NOT_FOUND: N_("not found (404 or 410)"),
+    Reason.HTTP_STATUS: N_("answered with a status other than 200"),
+    Reason.REDIRECT: N_("redirects to another address"),
+    Reason.NOT_HTML: N_("not an HTML page"),
+    Reason.TOO_LARGE: N_("past the size limit for a page"),
+    Reason.NOINDEX: N_("marked noindex"),
+    Reason.DIRECTORY: N_("a directory listing"),
+    Reason.SOFT_404: N_("a soft 404: the site's not-found page, sent with status 200"),
+    Reason.APP_SHELL: N_("an empty app shell that needs JavaScript"),
+    Reason.CANONICAL: N_("names another address as its canonical"),
+    Reason.DUPLICATE: N_("the same page as another address"),
+    Reason.TRAP: N_("part of a trap: endless addresses with nothing new"),
+}

@@ -1,0 +1,1 @@
+"""The only memory: frontier, pages, listings and runs, on SQLite or PostgreSQL."""

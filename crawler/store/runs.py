@@ -1,0 +1,108 @@
+"""The history of runs."""
+
+import json
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+
+from crawler.store.database import Database
+from crawler.summary import Summary
+
+_KEPT = 1000
+
+
+class RunStatus(StrEnum):
+    OPEN = "open"
+    """Under way, or killed: only the lock tells which."""
+    DONE = "done"
+    HELD = "held"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    quick: bool
+    status: RunStatus
+    started_at: int
+    ended_at: int | None
+    summary: Summary | None
+    error: str | None
+
+
+def history(db: Database, limit: int = _KEPT) -> list[Run]:
+    """Newest first."""
+    rows = db.rows(
+        "SELECT id, quick, status, started_at, ended_at, summary, error FROM runs"
+        " ORDER BY id DESC LIMIT ?",
+        limit,
+    )
+    return [
+        Run(
+            id,
+            bool(quick),
+            RunStatus(status),
+            started_at,
+            ended_at,
+            Summary.from_json(json.loads(summary)) if summary else None,
+            error,
+        )
+        for id, quick, status, started_at, ended_at, summary, error in rows
+    ]
+
+
+def latest(db: Database) -> Run | None:
+    return next(iter(history(db, 1)), None)
+
+
+def begin(db: Database, quick: bool) -> int:
+    """Open a run. One that was killed is taken over, so that its changes are counted once."""
+    last = latest(db)
+    if last and last.status is RunStatus.OPEN:
+        db.execute(
+            "UPDATE runs SET quick = ?, started_at = ?, stopped = NULL, requests = 0,"
+            " unchanged = 0, failures = 0, bytes = 0 WHERE id = ?",
+            int(quick),
+            int(time.time()),
+            last.id,
+        )
+        return last.id
+    run_id: int = db.value(
+        "INSERT INTO runs (quick, status, started_at) VALUES (?, ?, ?) RETURNING id",
+        int(quick),
+        RunStatus.OPEN.value,
+        int(time.time()),
+    )
+    db.execute("DELETE FROM runs WHERE id <= ?", run_id - _KEPT)
+    return run_id
+
+
+def end(db: Database, run_id: int, summary: Summary) -> None:
+    db.execute(
+        "UPDATE runs SET status = ?, ended_at = ?, summary = ? WHERE id = ?",
+        (RunStatus.HELD if summary.hold else RunStatus.DONE).value,
+        int(time.time()),
+        json.dumps(summary.to_json()),
+        run_id,
+    )
+
+
+def fail(db: Database, run_id: int, error: str) -> None:
+    db.execute(
+        "UPDATE runs SET status = ?, ended_at = ?, error = ? WHERE id = ?",
+        RunStatus.FAILED.value,
+        int(time.time()),
+        error,
+        run_id,
+    )
+
+
+def holds_in_a_row(db: Database, quick: bool) -> int:
+    """Among runs of one kind: a quick run sees too little to end a full run's hold."""
+    held: int = db.value(
+        "SELECT count(*) FROM runs WHERE status = 'held' AND quick = ? AND id > (SELECT"
+        " coalesce(max(id), 0) FROM runs WHERE status = 'done' AND quick <= ?)",
+        int(quick),
+        int(quick),
+    )
+    return held

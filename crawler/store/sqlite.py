@@ -1,0 +1,110 @@
+"""The embedded store: one SQLite file for each site."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar
+
+from crawler.errors import SitecombError
+from crawler.i18n import _
+from crawler.store.database import Database, Row
+
+_WAIT_FOR_WRITER = 600
+
+
+class SQLite(Database):
+    dialect: ClassVar[Mapping[str, str]] = {
+        "serial": "INTEGER PRIMARY KEY AUTOINCREMENT",
+        "blob": "BLOB",
+        "clustered": "WITHOUT ROWID",
+        "skip_locked": "",
+        "among": "IN (SELECT value FROM json_each(?))",
+    }
+
+    def __init__(self, file: Path) -> None:
+        self.place = str(file)
+        try:
+            self._connection = sqlite3.connect(file, _WAIT_FOR_WRITER, isolation_level=None)
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+        try:
+            for pragma in ("journal_mode=WAL", "cache_size=-32000", "journal_size_limit=33554432"):
+                self.execute(f"PRAGMA {pragma}")
+        except SitecombError:
+            self.close()
+            raise
+
+    def _explain(self, error: sqlite3.Error) -> Exception:
+        name = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            message = _(
+                "The state in {place} is damaged ({error}). Restore it from a backup, "
+                "or move it away to start afresh."
+            )
+        elif name.startswith(("SQLITE_ERROR", "SQLITE_CONSTRAINT")):
+            return error
+        else:
+            message = _(
+                "Cannot use the state in {place} ({error}). Check the free space and the "
+                "permissions there, or choose another folder with --state."
+            )
+        return SitecombError(message.format(place=self.place, error=error))
+
+    def execute(self, sql: str, *values: Any) -> int:
+        try:
+            return self._connection.execute(sql, values).rowcount
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from None
+
+    def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        try:
+            self._connection.executemany(sql, rows)
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from None
+
+    def rows(self, sql: str, *values: Any) -> list[Row]:
+        try:
+            return self._connection.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from None
+
+    def stream(self, sql: str, *values: Any) -> Iterator[Row]:
+        try:
+            cursor = self._connection.execute(sql, values)
+            while rows := cursor.fetchmany(1000):
+                yield from rows
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        if self._connection.in_transaction:
+            yield
+            return
+        self.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.execute("COMMIT")
+        except BaseException:
+            self._connection.rollback()
+            raise
+
+    def script(self, sql: str) -> None:
+        # `executescript` would commit the open transaction.
+        for statement in re.sub("--.*", "", sql).split(";"):
+            self.execute(statement)
+
+    def numbers(self, values: Iterable[int]) -> str:
+        return json.dumps(list(values))
+
+    def schema_version(self, lock: bool = False) -> int:
+        return int(self.value("PRAGMA user_version"))
+
+    def set_schema_version(self, version: int) -> None:
+        self.execute(f"PRAGMA user_version = {version:d}")
+
+    def close(self) -> None:
+        self._connection.close()

@@ -1,0 +1,105 @@
+"""The result of a run. Text, JSON, `status`, notices and the report are all views of it."""
+
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple, Self
+
+from crawler.errors import Exit
+
+
+class Hold(StrEnum):
+    """Why the guard kept the published files."""
+
+    REMOVALS = "removals"
+    FAILURES = "failures"
+    CHALLENGE = "challenge"
+    APP_SHELL = "app_shell"
+
+
+class Progress(NamedTuple):
+    done: int
+    queued: int
+    rate: float
+    errors: int
+
+
+@dataclass
+class PublishedFile:
+    path: str
+    url: str
+    profile: str
+    host: str
+    kind: str
+    """One of part, long, index, news, dead and key."""
+    urls: int
+    size: int
+    sha256: str
+    new: bool
+    """No earlier run published a file of this name, so the engine has yet to be told of it."""
+    changed: bool
+
+
+@dataclass
+class Summary:
+    """Counts are those of the first profile."""
+
+    site: str
+    """The origin that was crawled, with its folder."""
+    listed: int = 0
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    dead: int = 0
+    left_out: dict[str, int] = field(default_factory=dict)
+    """Counts by `Reason`."""
+    examples: dict[str, str] = field(default_factory=dict)
+    """A URL for each reason in `left_out`."""
+    files: list[PublishedFile] = field(default_factory=list)
+    txt_would_fit: bool = False
+    """One txt file would hold what XML needs several for."""
+    saved: list[str] = field(default_factory=list)
+    """Where files that sitecomb did not write were put before it replaced them."""
+
+    requests: int = 0
+    unchanged: int = 0
+    """Requests answered 304."""
+    bytes: int = 0
+    failed: int = 0
+    """Pages that failed in this run, whether or not they stay listed."""
+    seconds: float = 0
+    quick: bool = False
+    resumed: bool = False
+    stopped: str | None = None
+    """What ended the pass early: max_pages, max_time or gave_up."""
+    waiting: int = 0
+    """URLs that the pass has yet to request."""
+
+    hold: str | None = None
+    """A `Hold`."""
+    hold_count: int = 0
+    """How many pages would be removed, failed, or are the challenge page."""
+    hold_reason: str | None = None
+    """The commonest `Reason` among the removals, or the commonest failure."""
+    holds_in_a_row: int = 0
+
+    adopted_from: str | None = None
+    """The start URL, where it redirected to another origin."""
+    traps: dict[str, int] = field(default_factory=dict)
+    """Pages left out, by the glob that `--allow` takes."""
+    ignored_canonicals: dict[str, int] = field(default_factory=dict)
+    """Counts by cause: not_http, target_unlisted or home_page."""
+    hash_routes: list[str] = field(default_factory=list)
+    blocked_origins: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Unusable seed lines, unreadable sitemaps and the like, in the user's language."""
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.HELD if self.hold else Exit.DONE
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(**{**data, "files": [PublishedFile(**file) for file in data["files"]]})

@@ -1,0 +1,1 @@
+"""Pure functions of a URL: resolving, cleaning, scope and rules."""

@@ -1,0 +1,21 @@
+"""`sitecomb crawl SITE`"""
+
+from crawler.cli import output
+from crawler.cli.model_options import flag, given, options_of
+from crawler.cli.parameters import SiteName
+from crawler.cli.progress import progress_display
+from crawler.config.options import CrawlOptions, parse_options
+from crawler.errors import Exit
+from crawler.wording import summary_lines
+
+
+@options_of(CrawlOptions)
+def command(site: SiteName, **values: object) -> Exit:
+    options = parse_options({"site": site, **given(values)}, spell=flag)
+
+    from crawler.api import crawl
+
+    with progress_display() as on_progress:
+        summary = crawl(options, on_progress=on_progress)
+    output.result(summary.to_json(), summary_lines(summary))
+    return summary.exit_code

@@ -1,0 +1,61 @@
+"""All that a command prints. Lines are plain text: never wrapped, with no markup or escape code."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from typing import TextIO
+
+from crawler.errors import Exit
+from crawler.printable import printable
+
+_as_json = False
+_answered = False
+
+
+def set_up(as_json: bool) -> None:
+    global _as_json, _answered
+    _as_json, _answered = as_json, False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def wants_json() -> bool:
+    return _as_json
+
+
+def say(*lines: str) -> None:
+    """Messages and progress, on standard error."""
+    _write(sys.stderr, lines)
+
+
+def show(lines: Iterable[str]) -> None:
+    """The result as text, or a part of it. With `--json` it moves to standard error."""
+    _write(sys.stderr if _as_json else sys.stdout, lines)
+
+
+def result(data: Mapping[str, object], lines: Iterable[str] = ()) -> None:
+    """A command's result, once: `lines` for people and, with `--json`, `data` for programs."""
+    global _answered
+    show(lines)
+    if _as_json and not _answered:
+        _answered = True
+        _write(sys.stdout, [json.dumps(data)])
+
+
+def failure(message: str, code: Exit) -> Exit:
+    say(*message.split("\n"))
+    result({"error": message, "exit_code": code})
+    return code
+
+
+def _write(stream: TextIO | None, lines: Iterable[str]) -> None:
+    if stream is None:
+        return
+    try:
+        stream.writelines(f"{printable(line)}\n" for line in lines)
+        stream.flush()
+    except BrokenPipeError:
+        # The reader has left, as `head` does. The work and its exit code still count.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -24,6 +24,8 @@ MAX_NEWS_URLS = 1_000
 MAX_NEWS_AGE = 2 * 86_400
 """Seconds."""
 
+_BEIJING = 8 * 3_600
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -59,7 +61,7 @@ PROFILES = {
         max_loc=256,
         loc_unit="bytes",
         date_only=True,
-        utc_offset=8 * 3_600,
+        utc_offset=_BEIJING,
         takes_index=False,
         takes_gzip=False,
         takes_mobile=True,
@@ -73,7 +75,8 @@ PROFILES = {
         max_loc=2_047,
         loc_unit="characters",
         date_only=False,
-        utc_offset=0,
+        # A day with no time is read as midnight in Beijing, and in UTC would be the day before.
+        utc_offset=_BEIJING,
         takes_index=True,
         takes_gzip=True,
         takes_mobile=False,

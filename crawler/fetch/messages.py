@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from scrapy import Request
-from scrapy.http import Response
+PAGE_LIMIT = 16 << 20
+"""Bytes of a page, after decompression."""
+DOCUMENT_LIMIT = 64 << 20
+"""Bytes of a robots.txt or a sitemap, after decompression."""
 
 
 class Fault(StrEnum):
@@ -51,17 +53,3 @@ class Reply:
     """Of a rendered page, the body as the server sent it."""
     blocked: tuple[str, ...] = ()
     """Other origins that a rendered page was not allowed to load from."""
-
-
-class SiteRequest(Request):
-    """Carries an `Ask` through Scrapy's engine with its URL untouched."""
-
-    __slots__ = ("ask",)
-    ask: Ask
-
-
-class SiteResponse(Response):
-    """Carries a `Reply` back. A failure is a reply too, so it takes the same path."""
-
-    __slots__ = ("reply",)
-    reply: Reply

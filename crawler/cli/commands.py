@@ -19,7 +19,11 @@ COMMANDS = {
     "build": N_("Write sitemaps from a list of URLs, with no request."),
     "validate": N_("Check any sitemap against an engine's rules."),
 }
+JOB = "job"
+"""The unlisted command that `run` and `schedule` start for each site."""
+
 _LANGUAGES = ("en", "zh")
+_language: str | None = None
 
 
 def dispatch(arguments: Sequence[str]) -> Exit:
@@ -27,10 +31,10 @@ def dispatch(arguments: Sequence[str]) -> Exit:
     name, *rest = words or ["--help"]
     if name == "help" and rest:
         name, rest = rest[0], ["--help"]
-    if name in COMMANDS:
+    if name in COMMANDS or name == JOB:
         from crawler.cli.invoke import invoke
 
-        return invoke(name, COMMANDS[name], rest)
+        return invoke(name, COMMANDS.get(name, COMMANDS["run"]), rest)
     if name == "--version":
         from importlib.metadata import version
 
@@ -45,8 +49,15 @@ def dispatch(arguments: Sequence[str]) -> Exit:
     return Exit.DONE
 
 
+def language_option() -> list[str]:
+    """The words that make a child process speak as this one does."""
+    return ["--lang", _language] if _language else []
+
+
 def _apply_shared_options(arguments: Sequence[str]) -> list[str]:
     """Act on `--json` and `--lang`, wherever they stand, and return the other words."""
+    global _language
+    _language = None
     head = list(takewhile("--".__ne__, arguments))
     output.set_up(as_json="--json" in head)
     rest = []
@@ -59,7 +70,8 @@ def _apply_shared_options(arguments: Sequence[str]) -> list[str]:
         language = (value if equals else next(words, "")).lower().replace("-", "_").split("_")[0]
         if language not in _LANGUAGES:
             raise UsageError(_("--lang takes en or zh."))
-        set_language(language)
+        _language = language
+    set_language(_language)
     return [*rest, *arguments[len(head) :]]
 
 

@@ -128,8 +128,10 @@ class _Reader:
             return None
 
     def _completed(self, site: SiteSettings, base: SiteSettings | None) -> SiteSettings:
-        update = {key: getattr(base, key, ()) + getattr(site, key) for key in _ADDED_TO_DEFAULTS}
-        update["output"] = site.output or self._folder / "output" / site.key
+        update: Table = {
+            key: getattr(base, key, ()) + getattr(site, key) for key in _ADDED_TO_DEFAULTS
+        }
+        update["output"] = site.output or self._folder / "output" / parse_site(site.site).host
         return site.model_copy(update=update)
 
 

@@ -8,10 +8,17 @@ from collections.abc import Iterator
 from crawler.i18n import _, ngettext
 from crawler.reasons import Reason
 from crawler.summary import Summary
-from crawler.wording.files import file_lines
+from crawler.wording.files import file_lines, files_to_register
 from crawler.wording.findings import finding_lines, hold_lines
 
-__all__ = ["file_lines", "finding_lines", "headline", "hold_lines", "summary_lines"]
+__all__ = [
+    "file_lines",
+    "files_to_register",
+    "finding_lines",
+    "headline",
+    "hold_lines",
+    "summary_lines",
+]
 
 
 def summary_lines(summary: Summary) -> list[str]:

@@ -1,11 +1,18 @@
 """Which files were written, and which of their addresses each engine must be given."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from os.path import commonpath
 from pathlib import Path
 
-from crawler.i18n import _, ngettext
+from crawler.i18n import N_, _, ngettext
 from crawler.summary import PublishedFile, Summary
+
+_FOR_BAIDU = {
+    "part": N_("Paste into Baidu (ziyuan.baidu.com, 普通收录, sitemap):"),
+    "long": N_("And the URLs that are too long for Baidu's XML:"),
+    "dead": N_("Pages that are gone; give this to Baidu as dead links (死链提交):"),
+}
 
 
 def file_lines(summary: Summary) -> list[str]:
@@ -22,55 +29,63 @@ def file_lines(summary: Summary) -> list[str]:
     return [
         place.format(folder=folder),
         *(saved.format(path=path) for path in summary.saved),
-        *_for_baidu([file for file in files if file.profile == "baidu"], summary.txt_would_fit),
-        *_for_google([file for file in files if file.profile == "google"]),
-        *_section(
-            _("Pages that are gone; register this under dead links (死链提交) at Baidu:"),
-            [file for file in files if file.kind == "dead" and file.profile == "baidu"],
-        ),
-        *_section(
-            _("Pages that are gone:"),
-            [file for file in files if file.kind == "dead" and file.profile != "baidu"],
-        ),
+        *_for_baidu(summary),
+        *_for_google(summary),
     ]
 
 
-def _for_baidu(files: list[PublishedFile], txt_would_fit: bool) -> Iterator[str]:
-    parts = [file for file in files if file.kind == "part"]
-    xml = [file for file in parts if not file.path.endswith(".txt")]
-    txt = [file for file in parts if file.path.endswith(".txt")]
-    yield from _section(_("Paste into Baidu (ziyuan.baidu.com, 普通收录, sitemap):"), xml or txt)
+def files_to_register(summary: Summary) -> list[PublishedFile]:
+    """The files whose address an engine must be given. Baidu reads no index."""
+    indexed = {(file.profile, file.host) for file in summary.files if file.kind == "index"}
+    as_xml = {(file.profile, file.host) for file in summary.files if _is_part(file, txt=False)}
+
+    def is_needed(file: PublishedFile) -> bool:
+        if _is_part(file, txt=True):
+            return (file.profile, file.host) not in as_xml
+        if file.profile == "baidu":
+            return file.kind in ("part", "long", "dead")
+        if file.kind == "part":
+            return (file.profile, file.host) not in indexed
+        return file.kind in ("index", "news", "long")
+
+    return list(filter(is_needed, summary.files))
+
+
+def _is_part(file: PublishedFile, txt: bool) -> bool:
+    return file.kind == "part" and file.path.endswith(".txt") == txt
+
+
+def _for_baidu(summary: Summary) -> Iterator[str]:
+    needed = [file for file in files_to_register(summary) if file.profile == "baidu"]
+    others = [file for file in summary.files if file.profile == "baidu" and file not in needed]
+    for kind, title in _FOR_BAIDU.items():
+        yield from _section(_(title), [file for file in needed if file.kind == kind])
     yield from _section(
-        _("And these, which hold the URLs that are too long for Baidu's XML:"),
-        [file for file in files if file.kind == "long"],
+        _("The same URLs as text, which Baidu takes in place of the XML:"),
+        [replace(file, new=False) for file in others if file.kind == "part"],
     )
-    if xml:
-        yield from _section(_("Or, in their place, the same URLs as text:"), txt)
-    if txt_would_fit:
+    if summary.txt_would_fit and needed:
         yield _(
             "Baidu lets many sites register only one file. One txt file holds all these URLs, "
             "so txt is recommended: --format txt."
         )
-    for index in (file for file in files if file.kind == "index"):
-        yield _("Never give Baidu the index. For other engines, add this line to robots.txt:")
-        yield f"  Sitemap: {index.url}"
+    if indexes := [file for file in others if file.kind == "index"]:
+        yield _("Never give Baidu the index. For other engines, add it to robots.txt:")
+        yield from (f"  Sitemap: {file.url}" for file in indexes)
 
 
-def _for_google(files: list[PublishedFile]) -> Iterator[str]:
-    indexed = {file.host for file in files if file.kind == "index"}
-    as_xml = {file.host for file in files if file.kind == "part" and ".xml" in file.path[-7:]}
-    entry_points = [
-        file
-        for file in files
-        if file.kind in ("index", "news", "long")
-        or (
-            file.kind == "part"
-            and file.host not in (as_xml if file.path.endswith(".txt") else indexed)
-        )
-    ]
-    if entry_points:
+def _for_google(summary: Summary) -> Iterator[str]:
+    if needed := [file for file in files_to_register(summary) if file.profile == "google"]:
         yield _("Submit to Google and Bing, or add to robots.txt as it stands:")
-        yield from (f"  Sitemap: {file.url}" for file in entry_points)
+        yield from (f"  Sitemap: {file.url}" for file in needed)
+    yield from _section(
+        _("Pages that are gone:"),
+        [
+            replace(file, new=False)
+            for file in summary.files
+            if file.kind == "dead" and file.profile == "google"
+        ],
+    )
 
 
 def _section(title: str, files: list[PublishedFile]) -> Iterator[str]:

@@ -1,0 +1,26 @@
+"""The child process of `run` and `schedule`. Its settings come on standard input."""
+
+import json
+import signal
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from crawler.cli import output
+from crawler.cli.progress import progress_display
+from crawler.config.settings import SiteSettings
+from crawler.errors import Exit
+from crawler.schedule.job import do_job
+
+
+def command(progress: Annotated[bool, Option("--progress")] = False) -> Exit:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    order = json.load(sys.stdin)
+    site = SiteSettings.parse(order["settings"])
+    with progress_display() if progress else nullcontext() as on_progress:
+        outcome = do_job(site, Path(order["folder"]), on_progress)
+    output.result(outcome.to_json())
+    return outcome.exit_code

@@ -1,0 +1,92 @@
+"""How a site stands, for `sitecomb status`. Nothing here reads more than a few rows."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from crawler.config.settings import SiteSettings
+from crawler.errors import SitecombError
+from crawler.schedule.memory import Memory, recall
+from crawler.schedule.outcome import Topic
+from crawler.schedule.timetable import Due, next_run
+from crawler.schedule.turn import is_running
+from crawler.store import runs
+from crawler.store.database import Database
+from crawler.store.pushes import backlog
+from crawler.store.runs import Run, RunStatus
+from crawler.wording import hold_lines
+
+GRACE = 900
+"""Seconds that a run may be late before the site is overdue."""
+
+
+class Condition(StrEnum):
+    OK = "ok"
+    NEW = "new"
+    FAILING = "failing"
+    HELD = "held"
+    OVERDUE = "overdue"
+
+
+@dataclass
+class Health:
+    site: SiteSettings
+    running: bool
+    last: Run | None = None
+    """The last run that ended."""
+    listed: int | None = None
+    backlog: dict[str, int] = field(default_factory=dict)
+    problems: dict[str, str] = field(default_factory=dict)
+    due: Due | None = None
+    overdue: bool = False
+    unsent_notices: int = 0
+
+    @property
+    def condition(self) -> Condition:
+        if self.problems.keys() - {Topic.HOLD, Topic.PUBLIC_ADDRESS}:
+            return Condition.FAILING
+        if Topic.HOLD in self.problems:
+            return Condition.HELD
+        if self.overdue:
+            return Condition.OVERDUE
+        return Condition.OK if self.last else Condition.NEW
+
+
+def examine(site: SiteSettings, now: float, configured_at: float) -> Health:
+    """A site that has never run is due from `configured_at`."""
+    memory = recall(site.location)
+    health = Health(site, is_running(site.location), unsent_notices=len(memory.outbox))
+    health.problems = {topic: problem.text for topic, problem in memory.problems.items()}
+    try:
+        if site.location.exists():
+            with site.location.open_existing() as db:
+                _read_store(db, health, memory)
+    except SitecombError as error:
+        health.problems[Topic.CRAWL] = str(error)
+    memory.ended_at = memory.ended_at or configured_at
+    memory.full_ended_at = memory.full_ended_at or configured_at
+    health.due = next_run(site, memory, now)
+    health.overdue = bool(health.due and not health.running and now > health.due.at + GRACE)
+    return health
+
+
+def _read_store(db: Database, health: Health, memory: Memory) -> None:
+    history = runs.history(db, 2)
+    if memory.problems or not any(run.status is RunStatus.DONE for run in history):
+        history = runs.history(db)
+    ended = [run for run in history if run.status is not RunStatus.OPEN]
+    published = [run for run in ended if run.status is RunStatus.DONE]
+    health.listed = next((run.summary.listed for run in published if run.summary), None)
+    engines = ["baidu", *(["indexnow"] if health.site.indexnow_key else [])]
+    health.backlog = {engine: backlog(db, engine) for engine in engines}
+    if not ended:
+        return
+    health.last = last = ended[0]
+    # `sitecomb crawl` leaves its result in the store alone, and may have had the last word.
+    mended_at = next((run.ended_at or 0 for run in published if not run.quick), 0)
+    for topic in (Topic.CRAWL, Topic.HOLD):
+        if topic in memory.problems and memory.problems[topic].seen_at < mended_at:
+            del health.problems[topic]
+    if last.error:
+        health.problems.setdefault(Topic.CRAWL, last.error)
+    elif last.summary and last.summary.hold:
+        health.problems.setdefault(Topic.HOLD, "\n".join(hold_lines(last.summary)))

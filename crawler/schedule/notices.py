@@ -1,0 +1,52 @@
+"""Which notices a run calls for. A quiet night calls for none."""
+
+from crawler.i18n import N_, _
+from crawler.schedule.memory import Memory, Notice, Problem
+from crawler.schedule.outcome import Topic
+from crawler.summary import Summary
+from crawler.wording import files_to_register
+
+REMINDER_AFTER = 20 * 3600
+"""Under a day, so that a problem of a nightly run is told each night."""
+
+_TITLES: dict[str, str] = {
+    Topic.CRAWL: N_("sitecomb: the run of {site} failed"),
+    Topic.HOLD: N_("sitecomb: the run of {site} was held back"),
+    Topic.AFTER_PUBLISH: N_("sitecomb: after_publish failed for {site}"),
+    Topic.PUBLIC_ADDRESS: N_("sitecomb: the sitemap of {site} is not served as written"),
+    Topic.PUSH: N_("sitecomb: the push for {site} failed"),
+}
+
+
+def queue_notices(site: str, memory: Memory, summary: Summary | None, now: float) -> None:
+    for topic, problem in memory.problems.items():
+        if problem.seen_at == now and _is_due(topic, problem, now):
+            problem.told_at = now
+            memory.outbox[topic] = Notice(
+                title=_(_TITLES[topic]).format(site=site), body=problem.text
+            )
+    if summary and (addresses := _newly_published(memory, summary)):
+        advice = _("Register these addresses with the search engine:")
+        memory.outbox[addresses[0]] = Notice(
+            title=_("sitecomb: a new file of {site} must be registered").format(site=site),
+            body="\n".join([advice, *addresses]),
+        )
+
+
+def _is_due(topic: str, problem: Problem, now: float) -> bool:
+    if problem.told_at is not None:
+        return abs(now - problem.told_at) >= REMINDER_AFTER
+    # A cache in front of the site usually catches up by itself.
+    return topic != Topic.PUBLIC_ADDRESS or now - problem.since >= REMINDER_AFTER
+
+
+def _newly_published(memory: Memory, summary: Summary) -> list[str]:
+    """`new` alone would miss a file from a run that was cut off before it could tell."""
+    files = files_to_register(summary)
+    if not files:
+        return []
+    if memory.announced is None:
+        memory.announced = [file.url for file in files if not file.new]
+    addresses = [file.url for file in files if file.url not in memory.announced]
+    memory.announced += addresses
+    return addresses

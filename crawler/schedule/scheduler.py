@@ -1,0 +1,121 @@
+"""The loop behind `sitecomb schedule`."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from crawler.config.file import load
+from crawler.errors import SitecombError, UsageError
+from crawler.i18n import _
+from crawler.schedule.attendant import Attendant
+from crawler.schedule.child import Launcher
+from crawler.schedule.delivery import check_addresses
+from crawler.schedule.timetable import next_run
+from crawler.schedule.wording import brief_lines, next_run_line
+
+# The wall clock is read this often, so that a change to it, or a suspend, is soon noticed.
+_BEAT = 0.25
+_LOOK_AGAIN = 60
+_RETRY_POSTPONED = 30
+_RETRY_NOTICES = 600
+
+
+@dataclass
+class _Entry:
+    attendant: Attendant
+    work: Future[None] | None = None
+    # On the monotonic clock:
+    look_at: float = 0
+    notices_at: float = 0
+
+
+class Scheduler:
+    def __init__(self, file: Path, launcher: Launcher, log: Callable[[str], None]) -> None:
+        self._file = file
+        self._launcher = launcher
+        self._log = log
+        self._entries: dict[str, _Entry] = {}
+        self._sites: list[str] = []
+        self._stamp = self._file_stamp()
+        self._load()
+
+    def run(self, jobs: int) -> None:
+        """Until the launcher's `stop` is set, and the jobs under way have then stopped."""
+        with ThreadPoolExecutor(jobs) as pool:
+            while not self._launcher.stop.is_set():
+                self._follow_the_file()
+                for key in self._sites:
+                    self._tend(self._entries[key], pool)
+                time.sleep(_BEAT)
+
+    def _tend(self, entry: _Entry, pool: ThreadPoolExecutor) -> None:
+        if entry.work:
+            if not entry.work.done():
+                return
+            if error := entry.work.exception():
+                message = _("{site}: This is a fault in sitecomb ({error}). Please report it.")
+                self._log(message.format(site=entry.attendant.site.key, error=type(error).__name__))
+                entry.look_at = time.monotonic() + _RETRY_NOTICES
+            entry.work = None
+        if time.monotonic() < entry.look_at:
+            return
+        memory, now = entry.attendant.recall(), time.time()
+        due = next_run(entry.attendant.site, memory, now)
+        assert due
+        if due.at <= now:
+            entry.work = pool.submit(self._run, entry)
+        elif memory.outbox and time.monotonic() >= entry.notices_at:
+            entry.notices_at = time.monotonic() + _RETRY_NOTICES
+            entry.work = pool.submit(entry.attendant.deliver_waiting)
+        else:
+            entry.look_at = time.monotonic() + min(due.at - now, _LOOK_AGAIN)
+
+    def _run(self, entry: _Entry) -> None:
+        # While it waited for a free place, a full run may have come due, or been made by hand.
+        site, memory, now = entry.attendant.site, entry.attendant.recall(), time.time()
+        due = next_run(site, memory, now)
+        if self._launcher.stop.is_set() or site.key not in self._sites or not due or due.at > now:
+            return
+        started = _("{site}: A quick run starts.") if due.quick else _("{site}: A full run starts.")
+        self._log(started.format(site=site.key))
+        outcome = entry.attendant.attend(quick=due.quick)
+        for line in brief_lines(site.key, outcome):
+            self._log(line)
+        entry.notices_at = time.monotonic() + _RETRY_NOTICES
+        if outcome.postponed:
+            entry.look_at = time.monotonic() + _RETRY_POSTPONED
+
+    def _load(self) -> None:
+        sites = [site for site in load(self._file).sites if site.schedule or site.quick_schedule]
+        if not sites:
+            message = _('No site in {file} has a schedule. Add one, as in schedule = "30 3 * * *".')
+            raise UsageError(message.format(file=self._file))
+        check_addresses(sites)
+        for site in sites:
+            if site.key not in self._entries:
+                self._entries[site.key] = _Entry(Attendant(site, self._launcher, self._log))
+            entry = self._entries[site.key]
+            entry.attendant.site, entry.look_at = site, 0
+            due = next_run(site, entry.attendant.recall(), time.time())
+            self._log(f"{site.key}: {next_run_line(due, site.timezone)}")
+        self._sites = [site.key for site in sites]
+
+    def _follow_the_file(self) -> None:
+        if (stamp := self._file_stamp()) == self._stamp:
+            return
+        self._stamp = stamp
+        try:
+            self._load()
+        except SitecombError as error:
+            for line in str(error).split("\n"):
+                self._log(line)
+            self._log(_("The earlier settings stay in force until the file is mended."))
+
+    def _file_stamp(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            facts = self._file.stat()
+            return facts.st_mtime_ns, facts.st_size
+        return None

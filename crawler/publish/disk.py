@@ -67,8 +67,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             sync_file(file)
         temporary.replace(path)
-    finally:
+    except BaseException:
         temporary.unlink(missing_ok=True)
+        raise
     sync_folder(path.parent)
 
 

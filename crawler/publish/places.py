@@ -3,18 +3,18 @@
 import os
 import tempfile
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from crawler.config.options import CrawlOptions, FileOptions
+from crawler.config.options import FileOptions
 from crawler.errors import UsageError
-from crawler.exporters.profiles import PROFILES
 from crawler.i18n import _
 from crawler.publish.disk import writing_output
+from crawler.urls.resolve import absolute
+from crawler.urls.site import host_of, target_of
 
 
-def host_folder(origin: str) -> str:
+def _host_folder(origin: str) -> str:
     """The host and port as a name that every file system takes, and that is never `..`."""
-    host = origin.partition("://")[2].translate(str.maketrans(":", "_", "[]"))
+    host = host_of(origin).translate(str.maketrans(":", "_", "[]"))
     return host if host.strip(".") else host.replace(".", "_")
 
 
@@ -23,7 +23,7 @@ def place(options: FileOptions, profile: str, origin: str, main_root: str) -> tu
     main_root = main_root.rstrip("/") + "/"
     is_main = main_root.startswith(origin + "/")
     engine = [] if profile == options.profiles[0] else [profile]
-    folders = engine if is_main else [*engine, host_folder(origin)]
+    folders = engine if is_main else [*engine, _host_folder(origin)]
     if options.public_url:
         root, served = _public_root(options.public_url), folders
     else:
@@ -33,19 +33,11 @@ def place(options: FileOptions, profile: str, origin: str, main_root: str) -> tu
 
 
 def check_options(options: FileOptions) -> None:
-    """Refuse options that would do nothing, or put a wrong address in the files."""
+    """Refuse what the options' model lets through, yet would do nothing or give wrong addresses."""
     if options.public_url:
         _public_root(options.public_url)
-    profiles = [PROFILES[name] for name in options.profiles]
-    taken = {"gzip": any(profile.takes_gzip for profile in profiles)}
-    if isinstance(options, CrawlOptions):
-        extensions = any(profile.takes_extensions for profile in profiles)
-        taken |= dict.fromkeys(("images", "videos", "hreflang", "news"), extensions)
-    for name in (name for name in taken if getattr(options, name)):
-        if not taken[name]:
-            message = _("--{option} is for Google only. Add --profile google or --profile both.")
-            raise UsageError(message.format(option=name))
-        if options.format == "txt":
+    for name in ("gzip", "images", "videos", "hreflang", "news"):
+        if options.format == "txt" and getattr(options, name, None):
             message = _("--{option} needs XML files. Use --format xml or --format both.")
             raise UsageError(message.format(option=name))
 
@@ -65,18 +57,10 @@ def check_folders(output: Path, state_folder: Path) -> None:
 
 
 def _public_root(typed: str) -> str:
-    from crawler.urls.resolve import absolute
-
-    url = absolute(typed.strip())
-    # The address is not repeated here, since it may hold a password.
-    if not url or "?" in url or "#" in typed or "@" in urlsplit(url).netloc:
-        raise UsageError(
-            _(
-                "--public-url must be an http or https address with no password, query or "
-                "fragment, such as https://example.com/maps/."
-            )
-        )
-    if urlsplit(url).path.lower().endswith((".xml", ".txt", ".gz")):
+    url = absolute(typed.removesuffix("?"))
+    if url is None:
+        raise UsageError(_("--public-url is not a web address. Check its host name."))
+    if target_of(url).lower().endswith((".xml", ".txt", ".gz")):
         message = _("--public-url names the folder, not a file in it. Use {folder}.")
         raise UsageError(message.format(folder=url.rpartition("/")[0] + "/"))
     return url.rstrip("/") + "/"

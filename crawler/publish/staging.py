@@ -37,7 +37,7 @@ class Staged:
 
 
 class _Writer:
-    def __init__(self, staged: Staged, target: Path, done: Callable[[Self], None]) -> None:
+    def __init__(self, staged: Staged, target: Path, done: Callable[["_Writer"], None]) -> None:
         self._staged, self._target, self._done = staged, target, done
         self._hash = hashlib.sha256()
         self._gzip = zlib.compressobj(wbits=_GZIP_WINDOW) if target.suffix == ".gz" else None

@@ -18,9 +18,9 @@ from crawler.urls.site import target_of
 
 SIZE_LIMIT = 500 * 1024  # Section 2.5.
 
-# A missing colon and a Chinese one (in UTF-8 or GBK) leave no doubt about what was meant.
+# Stray BOMs and spaces, a missing colon or a Chinese one (UTF-8 or GBK) leave the meaning clear.
 _RECORD = re.compile(
-    rb"(?:\s|\xef\xbb\xbf|\xc2\xa0|\xe3\x80\x80)*+"
+    rb"(?:\s|\xef(?:\xbb\xbf?)?|\xc2\xa0|\xe3\x80\x80)*+"
     rb"(user[-_ ]?agent|allow|diss?all?ow|crawl-delay|site-?map)"
     rb"(?:\s*+(?::|\xef\xbc\x9a|\xa3\xba)|\s(?=\s*+\S++\s*+(?:#|$)))([^#]*)",
     re.IGNORECASE,

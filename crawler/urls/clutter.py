@@ -94,7 +94,7 @@ FOLLOWED_ONLY = (
 )
 
 _DISCUZ_ANY = r"page=1?|mobile=\w*|from(?:uid|user)=.*"
-_THREAD_VIEW = rf"{_DISCUZ_ANY}|(?:extra|highlight|authorid|ordertype|from|_dsign)=.*"
+_THREAD_VIEW = rf"{_DISCUZ_ANY}|(?:extra|highlight|authorid|ordertype|from)=.*"
 _FORUM_ORDER = (
     rf"{_DISCUZ_ANY}|filter=(?!typeid|sortid).*"
     "|(?:orderby|ascdesc|dateline|digest|specialtype|recommend|forumdefstyle)=.*"
@@ -127,33 +127,29 @@ class Table:
     """Finds the row for an address. Most match none, and cost one search of path and query."""
 
     def __init__(self, rows: tuple[Row, ...]) -> None:
-        self._rows = rows
+        self._rows = [(row, re.compile(f"/(?:{row.path})"), re.compile(row.param)) for row in rows]
         self._any_path = re.compile("/(?:{})".format("|".join(r.path for r in rows if r.path)))
         self._any_param = re.compile("|".join(row.param for row in rows if not row.path))
 
     def verdict(self, target: str) -> Verdict | None:
         path, _, query = target.lower().partition("?")
         params = query.split("&") if query else []
-        if self._any_path.search(path) or any(map(self._any_param.fullmatch, params)):
-            for row in self._rows:
-                if evidence := _evidence(row, path, params):
-                    return Verdict(row.reason, f"{row.source} {evidence}".lstrip())
+        if not (self._any_path.search(path) or any(map(self._any_param.fullmatch, params))):
+            return None
+        for row, path_regex, param_regex in self._rows:
+            evidence = ""
+            if row.path:
+                found = path_regex.search(path)
+                if not found or (row.is_word and _SUBJECTS.search(path, 0, found.start() + 1)):
+                    continue
+                evidence = found[0]
+            if row.param:
+                param = next(filter(param_regex.fullmatch, params), None)
+                if param is None:
+                    continue
+                evidence += "?" + (param.partition("=")[0] if row.reason is PRIVATE else param)
+            return Verdict(row.reason, f"{row.source} {evidence}".lstrip())
         return None
-
-
-def _evidence(row: Row, path: str, params: list[str]) -> str | None:
-    evidence = ""
-    if row.path:
-        found = re.search(f"/(?:{row.path})", path)
-        if not found or (row.is_word and _SUBJECTS.search(path, 0, found.start() + 1)):
-            return None
-        evidence = found[0]
-    if row.param:
-        param = next(filter(re.compile(row.param).fullmatch, params), None)
-        if param is None:
-            return None
-        evidence += "?" + (param.partition("=")[0] if row.reason is PRIVATE else param)
-    return evidence
 
 
 def folded(target: str) -> str:

@@ -21,7 +21,10 @@ _NOISE = rf"(?:(?:{_NAMES})(?:=|&|\Z)|(?:{'|'.join(_BY_VALUE.split())})(?:&|\Z))
 _NOISY_PARAM = re.compile(_NOISE)
 _NOISY_QUERY = re.compile("&" + _NOISE)
 # Java's path parameter, and the folder that ASP.NET adds for clients without cookies.
-_PATH_SESSION = re.compile(r";jsessionid=[^/;]*|/\(S\([a-z0-9]{24}\)\)(?=/)", re.IGNORECASE)
+# After dots it stays, or what is left would climb out of the folder.
+_PATH_SESSION = re.compile(
+    r"(?<!\.)(?<!%2e);jsessionid=[^/;]*|/\(S\([a-z0-9]{24}\)\)(?=/)", re.IGNORECASE
+)
 
 
 def is_noise(param: str) -> bool:

@@ -1,0 +1,88 @@
+import pytest
+
+from crawler.config.options import CrawlOptions
+from crawler.urls.rules import UrlRules
+
+ORIGIN = "https://site.test"
+DEFAULT = UrlRules(ORIGIN, "/", CrawlOptions(site=ORIGIN))
+ALLOWING = UrlRules(ORIGIN, "/", CrawlOptions(site=ORIGIN, allow=["*"]))
+
+REFUSED = {
+    "action": """
+        /logout /user/LogOut.aspx /users/sign_out/ /index.php?m=user&a=logout /?logout
+        /?add-to-cart=5 /cart/add/5 /index.php?route=checkout/cart/add /post?replytocom=9
+        /x.php?action=delete&id=1 /bbs/forum.php?mod=post&action=reply&tid=7
+        /home.php?mod=spacecp&ac=favorite /plus/stow.php?aid=3 /e/public/digg/?classid=1&id=2
+        /e/member/doaction.php?enews=exit
+    """,
+    "private": """
+        /?p=5&preview=true /a?_wpnonce=0a1b /a?preview_nonce=0a1b /a?access_token=x
+        /reset?token=0123456789abcdef0123 /plugin.php?id=sign&formhash=0a1b2c3d
+    """,
+    "clutter": """
+        /wp-login.php?redirect_to=%2F /wiki/wp-login.php /blog/wp-admin/ /wp-json/wp/v2/posts
+        /hello/trackback/ /member.php?mod=logging&action=login /search.php?mod=forum
+        /plus/search.php?q=a /member/index_do.php?fmdo=user /e/member/login/ /e/DoPrint/?id=1
+    """,
+}
+FOLLOWED = """
+    /hello/comment-page-2/ /?attachment_id=4 /forum.php?mod=redirect&tid=7&goto=lastpost
+    /archiver/?tid-7.html /archiver/tid-7.html /e/public/GotoNext?classid=1&id=2
+"""
+PAGES = """
+    / /how-to-logout-of-x /logout-guide.html /docs/auth/logout.html /wiki/Logout /tag/wp-admin/
+    /search?q=logout /shopping-cart/additives /fix-wp-login.php-errors /products/feed/ /?p=5
+    /index.php?s=/news/1 /coin?token=ETH /a?annonce=12 /dictionary/e/member/s /archiver/
+    /thread-7-1-1.html /thread-7-2-1.html /forum-2-3.html /forum.php?mod=viewthread&tid=7&page=12
+    /forum.php?mod=forumdisplay&fid=2&filter=typeid&typeid=3 /portal.php?mod=view&aid=1
+    /member.php?id=3 /post.php?id=3 /plus/view.php?aid=3 /plus/list.php?tid=1 /list?page=1
+    /e/action/ShowInfo.php?classid=1&id=2 /e/action/ListInfo/?classid=1 /e/tags/?tagname=a
+"""
+THREAD = "/forum.php?mod=viewthread&tid=7"
+
+
+@pytest.mark.parametrize(
+    ("target", "reason"),
+    [(target, reason) for reason, targets in REFUSED.items() for target in targets.split()],
+)
+def test_never_requested_unless_allowed(target, reason):
+    assert DEFAULT.refusal(ORIGIN + target).reason == reason
+    assert ALLOWING.refusal(ORIGIN + target) is None
+
+
+@pytest.mark.parametrize("target", FOLLOWED.split())
+def test_followed_but_not_listed_unless_allowed(target):
+    assert DEFAULT.refusal(ORIGIN + target) is None
+    assert DEFAULT.unlisted(ORIGIN + target).reason == "clutter"
+    assert ALLOWING.unlisted(ORIGIN + target) is None
+
+
+@pytest.mark.parametrize("target", PAGES.split())
+def test_real_pages_are_left_alone(target):
+    url = ORIGIN + target
+    assert (DEFAULT.adopt(url), DEFAULT.refusal(url), DEFAULT.unlisted(url)) == (url, None, None)
+
+
+@pytest.mark.parametrize(
+    ("duplicate", "page"),
+    [
+        ("/bbs/thread-7-2-13.html", "/bbs/thread-7-2-1.html"),
+        (THREAD + "&extra=page%3D1&page=1", THREAD),
+        (THREAD + "&page=2&authorid=5&ordertype=1&mobile=2", THREAD + "&page=2"),
+        ("/forum.php?mod=viewthread&action=printable&tid=7", THREAD),
+        ("/forum.php?mod=redirect&goto=findpost&ptid=7&pid=90", THREAD),
+        ("/viewthread.php?tid=7&extra=", "/viewthread.php?tid=7"),
+        ("/forumdisplay.php?fid=2&filter=heat&orderby=heats", "/forumdisplay.php?fid=2"),
+        ("/plus/list.php?tid=1&TotalResult=50&PageNo=2", "/plus/list.php?tid=1&PageNo=2"),
+    ],
+)
+def test_a_duplicate_leads_to_its_page_unless_allowed(duplicate, page):
+    assert DEFAULT.adopt(ORIGIN + duplicate) == ORIGIN + page
+    assert ALLOWING.adopt(ORIGIN + duplicate) == ORIGIN + duplicate
+
+
+def test_evidence_names_the_cms_and_no_secret():
+    assert DEFAULT.refusal(ORIGIN + "/bbs/member.php?mod=register").detail == (
+        "Discuz /member.php?mod=register"
+    )
+    assert DEFAULT.refusal(ORIGIN + "/a?password=s3cret").detail == "?password"

@@ -6,8 +6,8 @@ libxml2's own recovery is never used, because it drops a raw `&` and what follow
 
 import re
 from collections.abc import Callable, Iterator
-from enum import Enum, auto
-from typing import cast
+from enum import StrEnum
+from typing import NamedTuple, cast
 
 from lxml import etree
 
@@ -36,11 +36,21 @@ _UNDECODED = re.compile("\ufffd")
 _CONTROL = re.compile(f"[{_CONTROLS.decode()}]")
 
 
-class Slip(Enum):
-    AMPERSAND = auto()
-    CONTROL = auto()
-    BYTES = auto()
-    AFTER_END = auto()
+class Slip(StrEnum):
+    AMPERSAND = "ampersand"
+    CONTROL = "control_character"
+    BYTES = "damaged_text"
+    PREFIX = "prefix"
+    AFTER_END = "after_end"
+
+
+OnSlip = Callable[[Slip, int], None]
+"""Takes the slip and its line."""
+
+
+class _Break(NamedTuple):
+    line: int
+    detail: str
 
 
 class MarkupError(SitecombError):
@@ -55,12 +65,16 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
+def written_name(element: Element) -> str:
+    return f"{element.prefix}:{local_name(element)}" if element.prefix else local_name(element)
+
+
 def line_of(element: Element) -> int:
     return element.sourceline or 0  # type: ignore[return-value]
 
 
 def read_batches(
-    document: Document, on_slip: Callable[[Slip, int], None] = lambda slip, line: None
+    document: Document, on_slip: OnSlip = lambda slip, line: None
 ) -> Iterator[tuple[Element, list[Element]]]:
     """Yield the root with the next few whole entries, which last until the next step.
 
@@ -80,7 +94,7 @@ def read_batches(
     ended = False
     held = 0
     for block in _mended(document, on_slip):
-        error = _feed(parser, block)
+        error = _feed(parser, block, on_slip)
         for event, element in parser.read_events():
             if root is None:
                 root = _checked_root(cast(Element, element), document)
@@ -99,7 +113,7 @@ def read_batches(
         entries.clear()
         del parent[:count]
         if error and ended:
-            _report_after_end(parser, on_slip)
+            on_slip(Slip.AFTER_END, error.line)
             return
         if error:
             raise _malformed(error)
@@ -114,24 +128,23 @@ def _holder(root: Element) -> Element:
     return next(root.iterfind("{*}channel"), root) if local_name(root) == "rss" else root
 
 
-def _feed(parser: etree.XMLPullParser, block: bytes) -> etree.XMLSyntaxError | None:
+def _feed(parser: etree.XMLPullParser, block: bytes, on_slip: OnSlip) -> _Break | None:
     try:
         if block:
             parser.feed(block)
         else:
             parser.close()
     except etree.XMLSyntaxError as error:
-        return error
+        log = parser.feed_error_log
+        # libxml2 reads on past an undeclared prefix, and tells only when it stops.
+        for entry in log.filter_domains(etree.ErrorDomains.NAMESPACE).filter_from_errors():
+            on_slip(Slip.PREFIX, entry.line)
+        fatal = (_Break(entry.line, entry.message.strip()) for entry in log.filter_from_fatals())
+        return next(fatal, None if log else _Break(1, error.msg))
     return None
 
 
-def _report_after_end(parser: etree.XMLPullParser, on_slip: Callable[[Slip, int], None]) -> None:
-    # Lesser errors, such as an undeclared prefix, also surface at the end. They show in the tags.
-    for error in parser.feed_error_log.filter_from_fatals():
-        on_slip(Slip.AFTER_END, error.line)
-
-
-def _mended(document: Document, on_slip: Callable[[Slip, int], None]) -> Iterator[bytes]:
+def _mended(document: Document, on_slip: OnSlip) -> Iterator[bytes]:
     """Blocks of UTF-8, then an empty one."""
     line = 1
     opener = ""
@@ -162,9 +175,7 @@ def _blocks(document: Document) -> Iterator[str]:
     yield rest
 
 
-def _escape_ampersands(
-    opener: str, text: str, line: int, on_slip: Callable[[Slip, int], None]
-) -> tuple[str, str]:
+def _escape_ampersands(opener: str, text: str, line: int, on_slip: OnSlip) -> tuple[str, str]:
     """`opener` starts the CDATA section or comment that is open before `text`, and after it."""
     still_open = ""
     counted = 0
@@ -182,9 +193,7 @@ def _escape_ampersands(
     return _VERBATIM_OR_AMPERSAND.sub(escape, opener + text)[len(opener) :], still_open
 
 
-def _report(
-    slip: Slip, pattern: re.Pattern[str], text: str, line: int, on_slip: Callable[[Slip, int], None]
-) -> None:
+def _report(slip: Slip, pattern: re.Pattern[str], text: str, line: int, on_slip: OnSlip) -> None:
     for number, content in enumerate(text.split("\n"), line):
         if pattern.search(content):
             on_slip(slip, number)
@@ -200,7 +209,7 @@ def _checked_root(element: Element, document: Document) -> Element:
     return element
 
 
-def _no_sitemap(document: Document, error: etree.XMLSyntaxError | None) -> MarkupError:
+def _no_sitemap(document: Document, error: _Break | None) -> MarkupError:
     if _HTML.search(document.head):
         return MarkupError(_("This is an HTML page, not a sitemap. Check the address."), 1)
     if error and "urlset" in document.head:
@@ -208,11 +217,10 @@ def _no_sitemap(document: Document, error: etree.XMLSyntaxError | None) -> Marku
     return MarkupError(_("This XML is no sitemap: its root must be urlset or sitemapindex."), 1)
 
 
-def _malformed(error: etree.XMLSyntaxError) -> MarkupError:
-    line = error.lineno or 1
-    if "depth" in error.msg:
+def _malformed(error: _Break) -> MarkupError:
+    line, detail = error
+    if "depth" in detail:
         message = _("The XML nests over {limit} elements deep at line {line}. Close its tags.")
         return MarkupError(message.format(limit=MAX_DEPTH, line=line), line)
     message = _("The XML is broken or cut short at line {line} ({detail}). Write the file again.")
-    detail = error.msg.partition(", line ")[0].strip()
     return MarkupError(message.format(line=line, detail=detail), line)

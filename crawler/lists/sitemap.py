@@ -17,7 +17,7 @@ _DATES = ("lastmod", "updated", "pubdate", "published", "date")
 
 class SitemapItem(NamedTuple):
     loc: str
-    """As written, less the space around it. Bytes that fit no character come as U+FFFD."""
+    """As written, less the space around it."""
     lastmod: str | None
     is_sitemap: bool
     line: int
@@ -35,17 +35,21 @@ def read_sitemap(data: bytes) -> Iterator[SitemapItem]:
 
 
 def read_xml(document: Document) -> Iterator[SitemapItem]:
-    """Every entry, with an empty `loc` where it has none."""
     for root, entries in read_batches(document):
-        in_index = local_name(root) == "sitemapindex"
-        for entry in entries:
-            name = local_name(entry).lower()
-            if name in ("url", "sitemap"):
-                yield from _sitemap_items(entry, in_index or name == "sitemap")
-            elif name in ("item", "entry"):
-                yield _feed_item(entry)
-            elif name == "loc":
-                yield SitemapItem(_text(entry), None, in_index, line_of(entry))
+        yield from items_in(root, entries)
+
+
+def items_in(root: Element, entries: list[Element]) -> Iterator[SitemapItem]:
+    """Every entry of a batch, with an empty `loc` where it has none."""
+    in_index = local_name(root) == "sitemapindex"
+    for entry in entries:
+        name = local_name(entry).lower()
+        if name in ("url", "sitemap"):
+            yield from _sitemap_items(entry, in_index or name == "sitemap")
+        elif name in ("item", "entry"):
+            yield _feed_item(entry)
+        elif name == "loc":
+            yield SitemapItem(_text(entry), None, in_index, line_of(entry))
 
 
 def _sitemap_items(entry: Element, is_sitemap: bool) -> list[SitemapItem]:

@@ -1,0 +1,1 @@
+"""Checking anyone's sitemap against an engine's rules."""

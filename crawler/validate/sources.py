@@ -1,0 +1,124 @@
+"""Validating a sitemap on disk or on the web, and the parts that it names if it is an index."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote
+
+from crawler.errors import SitecombError, UsageError
+from crawler.exporters.profiles import PROFILES, Profile
+from crawler.i18n import _
+from crawler.urls.resolve import absolute, resolve_header
+from crawler.urls.site import origin_of, same_host, target_of
+from crawler.validate.addresses import Addresses, without_credentials
+from crawler.validate.files import check_file
+from crawler.validate.result import FileResult, Validation
+
+MAX_REMEMBERED = 2_000_000
+"""URLs of an index's earlier parts that a later part is searched for."""
+
+_MAX_REDIRECTS = 5
+_TIMEOUT = 120
+
+Source = Path | str
+"""A file, or a spelled URL."""
+
+
+def validate(source: str, profile: str = "baidu") -> Validation:
+    """Check the sitemap at a path or URL against a profile's rules.
+
+    A source that cannot be read is a finding, not an exception.
+    """
+    if profile not in PROFILES:
+        raise UsageError(
+            _("The profile must be one of: {names}.").format(names=", ".join(PROFILES))
+        )
+    earlier: set[int] = set()
+    result, location, parts = _check(absolute(source) or Path(source), PROFILES[profile], set())
+    results = [result]
+    visited = {location}
+    for loc, line in parts:
+        part = _find_part(loc, location)
+        if part is None:
+            result.add("part_unchecked", line, without_credentials(loc))
+        elif part == location:
+            result.add("nested_index", line)
+        elif part not in visited:
+            visited.add(part)
+            results.append(_check(part, PROFILES[profile], earlier)[0])
+            if results[-1].kind == "index":
+                results[-1].add("nested_index")
+    return Validation(profile, results)
+
+
+def _check(
+    source: Source, profile: Profile, earlier: set[int]
+) -> tuple[FileResult, Source, list[tuple[str, int]]]:
+    """The findings, where the file was found, and its parts. Adds its URLs to `earlier`."""
+    result = FileResult(without_credentials(str(source)), profile.name)
+    parts = []
+    try:
+        with _opened(source, result) as (file, source):
+            location = without_credentials(source) if isinstance(source, str) else None
+            addresses = Addresses(result, profile, location, earlier)
+            parts = check_file(file, result, profile, addresses)
+        if len(earlier) < MAX_REMEMBERED:
+            earlier |= addresses.seen
+    except OSError as error:
+        message = _("{cause}. Check the path, or start a web address with https://.")
+        result.add("unreadable", None, message.format(cause=error.strerror))
+    except SitecombError as error:
+        result.add("unreadable", None, error)
+    result.findings.sort(key=lambda finding: finding.line or 0)
+    return result, source, parts
+
+
+@contextmanager
+def _opened(source: Source, result: FileResult) -> Iterator[tuple[IO[bytes], Source]]:
+    if isinstance(source, Path):
+        with source.open("rb") as file:
+            yield file, source
+        return
+    body, url = _download(source)
+    if url != source:
+        result.add("redirect", None, without_credentials(url))
+    yield io.BytesIO(body), url
+
+
+def _download(url: str) -> tuple[bytes, str]:
+    """The body, and the address that served it, which decides what the file may list."""
+    from crawler.fetch.faults import explain
+    from crawler.fetch.once import fetch_once
+
+    for _hop in range(_MAX_REDIRECTS + 1):
+        reply = fetch_once(url, timeout=_TIMEOUT)
+        if reply.status == 200 and not reply.fault:
+            return reply.body, url
+        location = reply.headers.get("location") if 300 <= reply.status < 400 else None
+        target = resolve_header(location, url) if location else None
+        if target is None:
+            raise SitecombError(explain(reply, without_credentials(url)))
+        if not same_host(target, url):
+            message = _("It redirects to {url} on another host. Validate that address by itself.")
+            raise SitecombError(message.format(url=without_credentials(target)))
+        url = target
+    raise SitecombError(_("It redirects again and again. Check that it opens in a browser."))
+
+
+def _find_part(loc: str, index: Source) -> Source | None:
+    """A part on the index's own origin, or on disk in or below the index's folder."""
+    url = absolute(without_credentials(loc))
+    if url is None:
+        return None
+    if isinstance(index, str):
+        return url if origin_of(url) == origin_of(without_credentials(index)) else None
+    steps = unquote(target_of(url)).replace("\\", "/").split("/")[1:]
+    if ".." in steps:
+        return None
+    # The folder may stand for the site's root or for a folder of it.
+    files = (index.parent.joinpath(*steps[start:]) for start in range(len(steps))[-8:])
+    # Unlike Path.is_file, this takes a name that is too long for the disk.
+    return next((file for file in filter(os.path.isfile, files) if file != index), None)

@@ -7,7 +7,7 @@ pages with a mistaken label such as `Content-Encoding: utf-8`, which browsers sh
 import re
 import zlib
 
-import brotli
+import brotli  # type: ignore[import-untyped]
 
 from crawler.fetch.messages import Fault
 

@@ -48,6 +48,8 @@ class Reply:
     """Bytes of body received, before decompression."""
     fault: Fault | None = None
     detail: str = ""
+    sent: bool = True
+    """False if the fault came before the request left, so that the server cannot have acted."""
     rendered: bool = False
     source: bytes = b""
     """Of a rendered page, the body as the server sent it."""

@@ -179,7 +179,8 @@ class Transfer:
         )
         if not answered:
             fault, detail = classify(curl, code, message, bool(self._proxy))
-            return Reply(fault=fault, detail=detail)
+            sent = fault in (Fault.TIMEOUT, Fault.CUT) and curl.getinfo(pycurl.REQUEST_SIZE) > 0
+            return Reply(fault=fault, detail=detail, sent=sent)
         reply = self._reply or self._read_head()
         reply.latency = curl.getinfo(pycurl.STARTTRANSFER_TIME) - curl.getinfo(
             pycurl.PRETRANSFER_TIME

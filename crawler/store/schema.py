@@ -176,11 +176,14 @@ CREATE TABLE dead_links (page_id INTEGER PRIMARY KEY, since BIGINT NOT NULL);
 CREATE TABLE pushes (
     engine TEXT NOT NULL,
     key BIGINT NOT NULL,
-    state TEXT NOT NULL,
+    state TEXT NOT NULL,  -- a PushState
     run INTEGER NOT NULL,  -- the run whose news it carried
     pushed_at BIGINT NOT NULL,
+    quota BIGINT,  -- what was left before a call whose answer is still missing
     PRIMARY KEY (engine, key)
-) {clustered}
+) {clustered};
+CREATE INDEX listings_best
+    ON listings (profile, run DESC, article DESC, (coalesce(lastmod, 0)) DESC, first_depth)
 """
 
 MIGRATIONS = (_FIRST,)

@@ -74,6 +74,7 @@ class IndexNow(_Engine):
         super().__init__()
         self.calls = []
         """The JSON of each call that was accepted."""
+        self.key_checked = True
 
     def receive(self, visit):
         call = json.loads(visit.body)
@@ -88,4 +89,4 @@ class IndexNow(_Engine):
             return _json(422, errorCode="InvalidRequestParameters")
         self.calls.append(call)
         self.accepted += urls
-        return Answer(status=202 if len(self.calls) == 1 else 200)
+        return Answer(status=200 if self.key_checked else 202)

@@ -1,0 +1,1 @@
+"""Telling search engines about new URLs. It reads the store, and knows nothing of the crawl."""

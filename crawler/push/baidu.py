@@ -1,0 +1,174 @@
+"""Baidu's push interface: learn the day's quota with one URL, then spend the rest."""
+
+import time
+from typing import Any
+
+from crawler.errors import SitecombError
+from crawler.fetch.messages import Reply
+from crawler.fetch.once import fetch_once
+from crawler.i18n import _
+from crawler.push import calls
+from crawler.push.calls import Patience, RefusedError
+from crawler.push.result import PushResult
+from crawler.store.pushes import BaiduQueue, News, PushState
+
+_ENDPOINT = "http://data.zz.baidu.com/urls"
+_MOST_A_CALL = 2000
+_BEIJING = 8 * 3600
+_GATEWAY_FAILURES = (502, 504)
+
+
+class BaiduPush:
+    def __init__(self, queue: BaiduQueue, token: str, result: PushResult) -> None:
+        self._queue = queue
+        self._token = token
+        self._result = result
+        self._site = queue.origin
+        self._patience = Patience(_("Baidu"))
+        self._quota: int | None = None
+        self._bounced: list[News] = []
+        """A gateway refused them, but may have passed them on first. The next answer tells."""
+        self._strays: list[News] = []
+        """Called another site's while nothing has been accepted."""
+
+    def run(self) -> None:
+        if self._queue.last_call_unanswered() and self._queue.waiting(1):
+            self._check_it_answers()
+        try:
+            while self._quota != 0:
+                if taken := self._queue.waiting(min(self._quota or 1, calls.TAKEN_AT_ONCE)):
+                    self._send_all(taken)
+                elif self._bounced:
+                    self._release_bounced()
+                else:
+                    break
+        finally:
+            self._release_bounced()
+            self._result.quota = self._quota
+
+    def _check_it_answers(self) -> None:
+        """An empty call risks nothing, where an outage would cost a URL at every push."""
+        reply = self._post([])
+        if not calls.json_of(reply):
+            raise calls.unavailable(_("Baidu"), reply)
+
+    def _send_all(self, taken: list[News]) -> None:
+        for start in range(0, len(taken), _MOST_A_CALL):
+            batch = taken[start : start + _MOST_A_CALL]
+            if len(batch) > 1 and len(batch) > (self._quota or 0):
+                return
+            self._send(batch)
+
+    def _send(self, batch: list[News]) -> None:
+        self._queue.claim(batch, self._quota)
+        reply = self._post(batch)
+        answer = calls.json_of(reply)
+        if reply.status == 200 and isinstance(answer.get("success"), int):
+            self._record(batch, answer)
+        elif calls.is_unanswered(reply) or (reply.status == 200 and not reply.is_html):
+            if self._quota is None:
+                raise calls.unavailable(_("Baidu"), reply)
+            self._ask_again(reply)
+        elif reply.status in _GATEWAY_FAILURES and self._quota is not None:
+            self._bounced = batch
+            self._ask_again(reply)
+        else:
+            self._queue.release(batch)
+            self._heed(reply, str(answer.get("message", "")).lower(), len(batch))
+
+    def _post(self, batch: list[News]) -> Reply:
+        # Baidu refuses a site whose ":" and "/" are escaped.
+        address = calls.endpoint("SITECOMB_BAIDU_ENDPOINT", _ENDPOINT)
+        return fetch_once(
+            f"{address}?site={self._site}&token={self._token}",
+            body="\n".join(news.url for news in batch).encode(),
+            headers={"Content-Type": "text/plain"},
+            timeout=calls.TIMEOUT,
+        )
+
+    def _ask_again(self, reply: Reply) -> None:
+        """Go on with a single URL, whose answer shows whether the last call was counted."""
+        self._quota = None
+        if not self._bounced and not self._queue.waiting(1):
+            raise calls.unavailable(_("Baidu"), reply)
+        self._patience.wait_after(reply)
+
+    def _heed(self, reply: Reply, message: str, size: int) -> None:
+        """Act on a call of which Baidu took nothing."""
+        if "over quota" in message:
+            self._over_quota(size)
+        elif "token" in message:
+            raise RefusedError(
+                _(
+                    "Baidu refused the token for {site}. Copy it again from the site's push page "
+                    "in Baidu's Search Resource Platform."
+                ).format(site=self._queue.origin)
+            )
+        elif "site init fail" in message and "://" in self._site:
+            self._site = self._site.partition("://")[2]
+        elif message.startswith("site "):
+            raise self._site_refused(calls.describe(reply))
+        elif reply.fault or reply.status >= 500 or reply.status == 429:
+            self._patience.wait_after(reply)
+        else:
+            raise calls.unavailable(_("Baidu"), reply)
+
+    def _over_quota(self, size: int) -> None:
+        # After a larger call: something else is spending the same quota.
+        self._quota = 0 if size == 1 else None
+        if size == 1:
+            self._settle(0)
+
+    def _record(self, batch: list[News], answer: dict[str, Any]) -> None:
+        invalid, foreign = (_urls(answer.get(name)) for name in ("not_valid", "not_same_site"))
+        rejected = [news for news in batch if news.url in invalid or news.url in foreign]
+        rest = [news for news in batch if news.url not in invalid and news.url not in foreign]
+        success, remain = answer["success"], answer.get("remain")
+        was_unknown = self._quota is None
+        self._quota = max(remain, 0) if isinstance(remain, int) else None
+        with self._queue.db.transaction():
+            self._queue.mark(rejected, PushState.REJECTED)
+            if success:
+                # With fewer successes than URLs, nothing says which of them counted.
+                whole = success >= len(rest)
+                self._queue.mark(rest, PushState.ACCEPTED if whole else PushState.UNSURE)
+            else:
+                self._queue.release(rest)
+            if was_unknown and self._quota is not None:
+                self._settle(self._quota + success)
+        self._result.sent += min(success, len(rest))
+        self._result.rejected += len(rejected)
+        self._patience.reset()
+        if not self._result.sent:
+            self._check_strays([news for news in batch if news.url in foreign], len(batch))
+        if rest and not success and self._quota != 0:
+            raise SitecombError(_("Baidu took none of the URLs and gave no reason. Try later."))
+
+    def _check_strays(self, strays: list[News], size: int) -> None:
+        """Where every URL is another site's, the fault lies with the site and not with them."""
+        self._strays += strays
+        if len(strays) == size and len(self._strays) > 1:
+            self._queue.release(self._strays)
+            self._result.rejected -= len(self._strays)
+            raise self._site_refused("not_same_site")
+
+    def _settle(self, quota: int) -> None:
+        now = int(time.time())
+        midnight = now - (now + _BEIJING) % 86400
+        self._result.sent += self._queue.settle(quota, since=midnight)
+        self._bounced = []
+
+    def _release_bounced(self) -> None:
+        self._queue.release(self._bounced)
+        self._bounced = []
+
+    def _site_refused(self, detail: str) -> RefusedError:
+        message = _(
+            "Baidu refused the site {site} ({detail}). Verify exactly this address, with its "
+            "scheme and any www, in Baidu's Search Resource Platform, and use its token."
+        )
+        return RefusedError(message.format(site=self._queue.origin, detail=detail))
+
+
+def _urls(listed: object) -> set[str]:
+    return set(map(str, listed)) if isinstance(listed, list) else set()

@@ -1,0 +1,268 @@
+"""The push queue. It is no table of its own: it is what is published, less what was sent."""
+
+import time
+from collections.abc import Collection, Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from crawler.hashing import url_key
+from crawler.i18n import N_, _
+from crawler.reasons import Reason
+from crawler.store import facts
+from crawler.store.database import Database
+
+BAIDU, INDEXNOW = "baidu", "indexnow"
+
+# Removals that an engine will see for itself when it visits. The others are not its news.
+_VISIBLE_REMOVALS = ", ".join(
+    f"'{reason}'"
+    for reason in (
+        Reason.NOT_FOUND,
+        Reason.HTTP_STATUS,
+        Reason.SOFT_404,
+        Reason.REDIRECT,
+        Reason.NOINDEX,
+        Reason.CANONICAL,
+    )
+)
+# CROSS JOIN fixes the order in which SQLite reads the tables.
+_LISTED = "listings l CROSS JOIN pages p WHERE p.id = l.page_id AND l.profile = ?"
+_SENT = "SELECT 1 FROM pushes s WHERE s.engine = ? AND s.key = p.key"
+_SENT_AND_LISTED = (
+    "SELECT count(*) FROM pushes s CROSS JOIN pages p CROSS JOIN listings l"
+    " WHERE s.engine = ? AND p.key = s.key AND l.profile = ? AND l.page_id = p.id"
+)
+_UNDER = "substr(p.url, 1, ?) = ?"
+
+
+class PushState(StrEnum):
+    WAITING = "waiting"
+    """Never stored: it is the lack of a row."""
+    UNSURE = "unsure"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+    @property
+    def label(self) -> str:
+        return _(_LABELS[self])
+
+
+_LABELS = {
+    PushState.WAITING: N_("waiting to be pushed"),
+    PushState.UNSURE: N_("pushed, but no answer came"),
+    PushState.ACCEPTED: N_("pushed and accepted"),
+    PushState.REJECTED: N_("pushed and rejected"),
+}
+
+
+class News(NamedTuple):
+    key: int
+    url: str
+    run: int
+
+
+class PushRecord(NamedTuple):
+    engine: str
+    state: PushState
+    pushed_at: int | None
+
+
+class Ledger:
+    """What one engine was sent."""
+
+    def __init__(self, db: Database, engine: str, preferred_profile: str) -> None:
+        self.db = db
+        self.engine = engine
+        published = facts.get(db, "profiles") or [preferred_profile]
+        self.profile = preferred_profile if preferred_profile in published else published[0]
+        self.origin: str = facts.get(db, "origin") or ""
+
+    def claim(self, batch: Iterable[News], quota: int | None = None) -> None:
+        """Call it before sending: whatever happens next, these do not go out again."""
+        now, state = int(time.time()), PushState.UNSURE.value
+        with self.db.transaction():
+            self.db.execute_many(
+                "INSERT INTO pushes (engine, key, state, run, pushed_at, quota)"
+                " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (engine, key) DO UPDATE SET"
+                " state = excluded.state, run = excluded.run, pushed_at = excluded.pushed_at",
+                [(self.engine, news.key, state, news.run, now, quota) for news in batch],
+            )
+
+    def mark(self, batch: Iterable[News], state: PushState) -> None:
+        self.db.execute(
+            f"UPDATE pushes SET state = ?, quota = NULL WHERE engine = ? AND key {self.db.among}",
+            state.value,
+            self.engine,
+            self.db.numbers(news.key for news in batch),
+        )
+
+    def release(self, batch: Iterable[News]) -> None:
+        """Back into the queue: the engine did not take them."""
+        self.db.execute(
+            f"DELETE FROM pushes WHERE engine = ? AND key {self.db.among}",
+            self.engine,
+            self.db.numbers(news.key for news in batch),
+        )
+
+    def release_unaccepted(self) -> None:
+        self.db.execute("DELETE FROM pushes WHERE engine = ? AND state <> 'accepted'", self.engine)
+
+    def unsure(self) -> int:
+        sql = "SELECT count(*) FROM pushes WHERE engine = ? AND state = 'unsure'"
+        return int(self.db.value(sql, self.engine))
+
+
+class BaiduQueue(Ledger):
+    """Each listed URL of the main origin, once in its life, the best first."""
+
+    def __init__(self, db: Database) -> None:
+        super().__init__(db, BAIDU, "baidu")
+        self._waiting = f"{_LISTED} AND {_UNDER} AND NOT EXISTS ({_SENT})"
+        self._values = (self.profile, *_prefix(self.origin), BAIDU)
+
+    def waiting(self, limit: int) -> list[News]:
+        rows = self.db.rows(
+            f"SELECT p.key, p.url, l.run FROM {self._waiting} ORDER BY l.run DESC, l.article DESC,"
+            " coalesce(l.lastmod, 0) DESC, l.first_depth, l.page_id LIMIT ?",
+            *self._values,
+            limit,
+        )
+        return [News(*row) for row in rows]
+
+    def holds(self, key: int) -> bool:
+        return bool(self.db.row(f"SELECT 1 FROM {self._waiting} AND p.key = ?", *self._values, key))
+
+    def backlog(self) -> int:
+        if self.db.row("SELECT 1 FROM hosts WHERE origin <> ? LIMIT 1", self.origin):
+            return int(self.db.value(f"SELECT count(*) FROM {self._waiting}", *self._values))
+        # With one host no URL needs reading, and a large site has sent few of its pages.
+        listed = self.db.value("SELECT count(*) FROM listings WHERE profile = ?", self.profile)
+        return int(listed - self.db.value(_SENT_AND_LISTED, BAIDU, self.profile))
+
+    def settle(self, quota: int, since: int) -> int:
+        """Read the fate of an unanswered call from the quota now. Return how many had arrived.
+
+        A call made before `since`, when the quota was last renewed, stays unsure.
+        """
+        doubted = "engine = ? AND quota IS NOT NULL"
+        with self.db.transaction():
+            self.db.execute(
+                f"DELETE FROM pushes WHERE {doubted} AND quota = ? AND pushed_at >= ?",
+                BAIDU,
+                quota,
+                since,
+            )
+            arrived = self.db.execute(
+                f"UPDATE pushes SET state = 'accepted' WHERE {doubted} AND pushed_at >= ?"
+                f" AND quota = ? + (SELECT count(*) FROM pushes WHERE {doubted})",
+                BAIDU,
+                since,
+                quota,
+                BAIDU,
+            )
+            self.db.execute(f"UPDATE pushes SET quota = NULL WHERE {doubted}", BAIDU)
+        return arrived
+
+    def last_call_unanswered(self) -> bool:
+        state = self.db.value(
+            "SELECT state FROM pushes WHERE engine = ? ORDER BY pushed_at DESC, state DESC LIMIT 1",
+            BAIDU,
+        )
+        return bool(state == PushState.UNSURE)
+
+
+class IndexNowQueue(Ledger):
+    """Each addition, change and removal, on every host."""
+
+    def __init__(self, db: Database) -> None:
+        super().__init__(db, INDEXNOW, "google")
+        # No news of this run or an earlier one is waiting, so their pages need no look-up.
+        self._done: int = (facts.get(db, "indexnow_done") or {}).get(self.profile, 0)
+        self._ended = db.value("SELECT coalesce(max(id), 0) FROM runs WHERE status <> 'open'")
+        self._values = (self.profile, self._done, INDEXNOW)
+
+    _CHANGED = (
+        f"{_LISTED} AND l.changed_run > ? AND NOT EXISTS ({_SENT} AND s.run >= l.changed_run)"
+    )
+    _REMOVED = (
+        f"removals p WHERE p.profile = ? AND p.run > ? AND p.reason IN ({_VISIBLE_REMOVALS})"
+        f" AND NOT EXISTS ({_SENT} AND s.run >= p.run) AND NOT EXISTS (SELECT 1 FROM pages b"
+        " CROSS JOIN listings l WHERE b.key = p.key AND l.profile = p.profile AND l.page_id = b.id)"
+    )
+
+    def waiting(self, limit: int, without_origins: Collection[str] = ()) -> list[News]:
+        others = f" AND NOT {_UNDER}" * len(without_origins)
+        values = (*self._values, *(value for o in without_origins for value in _prefix(o)))
+        rows = self.db.rows(
+            f"SELECT p.key, p.url, p.run FROM {self._REMOVED}{others} LIMIT ?", *values, limit
+        )
+        rows += self.db.rows(
+            f"SELECT p.key, p.url, l.changed_run FROM {self._CHANGED}{others}"
+            " ORDER BY l.page_id LIMIT ?",
+            *values,
+            limit - len(rows),
+        )
+        return [News(*row) for row in rows]
+
+    def holds(self, key: int) -> bool:
+        return any(
+            self.db.row(f"SELECT 1 FROM {source} AND p.key = ?", *self._values, key)
+            for source in (self._CHANGED, self._REMOVED)
+        )
+
+    def backlog(self) -> int:
+        changed = self.db.value(
+            "SELECT count(*) FROM listings WHERE profile = ? AND changed_run > ?",
+            self.profile,
+            self._done,
+        )
+        sent = self.db.value(
+            f"{_SENT_AND_LISTED} AND s.run > ? AND l.changed_run > ? AND s.run >= l.changed_run",
+            INDEXNOW,
+            self.profile,
+            self._done,
+            self._done,
+        )
+        removed = self.db.value(f"SELECT count(*) FROM {self._REMOVED}", *self._values)
+        return int(changed - sent + removed)
+
+    def note_empty(self) -> None:
+        """Nothing waits. A run that was open when this queue was made may yet bring news."""
+        if self._ended != self._done:
+            facts.put(self.db, "indexnow_done", {self.profile: self._ended})
+
+    def release_unaccepted(self) -> None:
+        with self.db.transaction():
+            facts.put(self.db, "indexnow_done", {})
+            super().release_unaccepted()
+
+
+def queue_of(db: Database, engine: str) -> BaiduQueue | IndexNowQueue:
+    return BaiduQueue(db) if engine == BAIDU else IndexNowQueue(db)
+
+
+def backlog(db: Database, engine: str) -> int:
+    """How many URLs wait for `engine`, which is BAIDU or INDEXNOW."""
+    return queue_of(db, engine).backlog()
+
+
+def has_pushed(db: Database, engine: str) -> bool:
+    return db.row("SELECT 1 FROM pushes WHERE engine = ? LIMIT 1", engine) is not None
+
+
+def state_of(db: Database, url: str) -> list[PushRecord]:
+    """Where `url` stands with Baidu, and with IndexNow if the site uses it."""
+    key, records = url_key(url), []
+    for engine in (BAIDU, INDEXNOW) if has_pushed(db, INDEXNOW) else (BAIDU,):
+        row = db.row(
+            "SELECT state, pushed_at FROM pushes WHERE engine = ? AND key = ?", engine, key
+        )
+        if queue_of(db, engine).holds(key):
+            records.append(PushRecord(engine, PushState.WAITING, None))
+        elif row:
+            records.append(PushRecord(engine, PushState(row[0]), row[1]))
+    return records
+
+
+def _prefix(origin: str) -> tuple[int, str]:
+    return len(origin) + 1, origin + "/"

@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar
+from itertools import islice
+from typing import Any, ClassVar, TypeVar
 
 Row = tuple[Any, ...]
+T = TypeVar("T")
 
 
 class ConnectionLostError(Exception):
@@ -17,7 +19,7 @@ class Database(ABC):
     """Where it is, for messages: never holds a password."""
 
     dialect: ClassVar[Mapping[str, str]]
-    """The few spellings that differ: serial, blob, clustered, skip_locked and among."""
+    """The few spellings that differ: serial, blob, clustered, bytewise, skip_locked and among."""
 
     @abstractmethod
     def execute(self, sql: str, *values: Any) -> int:
@@ -40,6 +42,10 @@ class Database(ABC):
     @abstractmethod
     def script(self, sql: str) -> None:
         """Run several statements inside the current transaction."""
+
+    @abstractmethod
+    def set_lazy_sync(self, lazy: bool) -> None:
+        """Lazy commits are whole and outlive a kill; a power cut may undo the last of them."""
 
     @abstractmethod
     def numbers(self, values: Iterable[int]) -> Any:
@@ -67,3 +73,10 @@ class Database(ABC):
 
     def column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.rows(sql, *values)]
+
+
+def chunks(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+    """For statements over more rows than should be in memory at once."""
+    iterator = iter(items)
+    while chunk := list(islice(iterator, size)):
+        yield chunk

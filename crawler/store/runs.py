@@ -4,6 +4,7 @@ import json
 import time
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from crawler.store.database import Database
 from crawler.summary import Summary
@@ -17,6 +18,22 @@ class RunStatus(StrEnum):
     DONE = "done"
     HELD = "held"
     FAILED = "failed"
+
+
+class Stop(StrEnum):
+    """Why a run asks for no more pages."""
+
+    FINISHED = "finished"
+    MAX_PAGES = "max_pages"
+    MAX_TIME = "max_time"
+    GAVE_UP = "gave_up"
+
+
+class Tally(NamedTuple):
+    requests: int = 0
+    unchanged: int = 0
+    failures: int = 0
+    bytes: int = 0
 
 
 @dataclass(frozen=True)
@@ -75,6 +92,29 @@ def begin(db: Database, quick: bool) -> int:
     )
     db.execute("DELETE FROM runs WHERE id <= ?", run_id - _KEPT)
     return run_id
+
+
+def add_to_tally(db: Database, run_id: int, more: Tally) -> None:
+    db.execute(
+        "UPDATE runs SET requests = requests + ?, unchanged = unchanged + ?,"
+        " failures = failures + ?, bytes = bytes + ? WHERE id = ?",
+        *more,
+        run_id,
+    )
+
+
+def tally(db: Database, run_id: int) -> Tally:
+    query = "SELECT requests, unchanged, failures, bytes FROM runs WHERE id = ?"
+    return Tally(*db.rows(query, run_id)[0])
+
+
+def stop(db: Database, run_id: int, why: Stop) -> None:
+    db.execute("UPDATE runs SET stopped = ? WHERE id = ? AND stopped IS NULL", why.value, run_id)
+
+
+def stopped(db: Database, run_id: int) -> Stop | None:
+    why = db.value("SELECT stopped FROM runs WHERE id = ?", run_id)
+    return Stop(why) if why else None
 
 
 def end(db: Database, run_id: int, summary: Summary) -> None:

@@ -23,11 +23,10 @@ CREATE TABLE runs (
     unchanged BIGINT NOT NULL DEFAULT 0,
     failures BIGINT NOT NULL DEFAULT 0,
     bytes BIGINT NOT NULL DEFAULT 0,
-    page_limit BIGINT,  -- `requests` may not pass this
     rechecks BIGINT NOT NULL DEFAULT 0,  -- known pages that a quick run may still ask for
     paused_until DOUBLE PRECISION NOT NULL DEFAULT 0,
     backoffs INTEGER NOT NULL DEFAULT 0,
-    stopped TEXT
+    stopped TEXT  -- a Stop; workers leave once it is set
 );
 
 CREATE TABLE workers (
@@ -59,7 +58,7 @@ CREATE TABLE hosts (
 CREATE TABLE pages (
     id {serial},
     key BIGINT NOT NULL UNIQUE,
-    url TEXT NOT NULL,
+    url TEXT {bytewise} NOT NULL,
     hops INTEGER NOT NULL DEFAULT 0,  -- redirects in a row that led here
     seeded INTEGER NOT NULL DEFAULT 0,
     sitemap_id INTEGER,  -- the document that names it
@@ -67,7 +66,7 @@ CREATE TABLE pages (
     checked_at BIGINT,
     failing_since BIGINT,
     failure TEXT,  -- a status or a Fault, then the details
-    doubted INTEGER NOT NULL DEFAULT 0,  -- its answer is from a run that was held back
+    doubted INTEGER NOT NULL DEFAULT 0,  -- last checked by a run that was held back
     yielded_at BIGINT  -- when a re-check last showed a new link
 );
 
@@ -107,6 +106,7 @@ CREATE TABLE frontier (
     worker INTEGER,  -- who holds the lease
     ready_at DOUBLE PRECISION NOT NULL DEFAULT 0,
     tries INTEGER NOT NULL DEFAULT 0,
+    missed INTEGER NOT NULL DEFAULT 0,  -- it answered 404 or 410 once in this run
     deaths INTEGER NOT NULL DEFAULT 0  -- workers that died holding it
 );
 CREATE INDEX frontier_order ON frontier (rank, page_id);
@@ -118,11 +118,11 @@ CREATE TABLE traps (
     refused INTEGER NOT NULL
 );
 
--- Where a page stands in the link graph. A page that no path from the start reaches has no row.
+-- Where a page stands in the link graph.
 CREATE TABLE places (
     page_id INTEGER PRIMARY KEY,
-    depth INTEGER NOT NULL,
-    parent_id INTEGER,  -- the step before it on a shortest path; NULL for the start page
+    depth INTEGER,  -- clicks from the start page; NULL if no path leads here
+    parent_id INTEGER,  -- a page that links to it: the step before on a shortest path
     fanout INTEGER NOT NULL  -- pages that are reached mainly through it
 );
 
@@ -132,7 +132,6 @@ CREATE TABLE verdicts (
     page_id INTEGER NOT NULL,
     reason TEXT NOT NULL,
     detail TEXT NOT NULL,
-    referrers TEXT,  -- JSON: ids of some pages that link to it
     PRIMARY KEY (profile, page_id)
 ) {clustered};
 

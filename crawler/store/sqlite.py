@@ -20,6 +20,7 @@ class SQLite(Database):
         "serial": "INTEGER PRIMARY KEY AUTOINCREMENT",
         "blob": "BLOB",
         "clustered": "WITHOUT ROWID",
+        "bytewise": "",
         "skip_locked": "",
         "among": "IN (SELECT value FROM json_each(?))",
     }
@@ -96,6 +97,9 @@ class SQLite(Database):
         # `executescript` would commit the open transaction.
         for statement in re.sub("--.*", "", sql).split(";"):
             self.execute(statement)
+
+    def set_lazy_sync(self, lazy: bool) -> None:
+        self.execute(f"PRAGMA synchronous = {'NORMAL' if lazy else 'FULL'}")
 
     def numbers(self, values: Iterable[int]) -> str:
         return json.dumps(list(values))

@@ -1,0 +1,147 @@
+"""How many requests may be in flight, and when the next may go."""
+
+import asyncio
+import math
+import time
+from collections import deque
+
+from crawler.fetch.messages import Reply
+from crawler.fetch.retries import is_failure, is_strain, retry_after
+
+_FIRST_GAP = 0.05
+_LONGEST_GAP = 0.5
+_LONGEST_GAP_WHEN_LIMITED = 10.0
+_SUCCESSES_FOR_A_SLOT = (4, 256)
+_LATENCY_SAMPLE = 16
+
+
+class Pacer:
+    """Halves its window once for each wave of trouble, and widens it again after successes."""
+
+    def __init__(self, limit: int, rate: float | None) -> None:
+        self.in_flight = 0
+        self.paused_until = 0.0
+        """Wall-clock time, because workers on other machines obey it too."""
+        self.backoffs = 0
+        self.failures_in_a_row = 0
+        self.failing_since = 0.0
+        self._slots = self._window = self._limit = limit
+        self._position, self._workers = 0, 1
+        self._interval = 1 / rate if rate else 0.0
+        self._gap = 0.0
+        self._sent_at = self._backed_off_at = 0.0
+        self._successes, self._successes_needed = 0, _SUCCESSES_FOR_A_SLOT[0]
+        self._recent_failures: deque[bool] = deque(maxlen=10)
+        self._latencies: list[float] = []
+        self._usual_latency = math.inf
+        self._changed = asyncio.Event()
+
+    @property
+    def width(self) -> int:
+        return min(self._window, self._slots)
+
+    @property
+    def interval(self) -> float:
+        """The least time between this worker's requests."""
+        return max(self._interval, self._gap) * self._workers
+
+    def obey_delay(self, seconds: float) -> None:
+        self._interval = max(self._interval, seconds)
+
+    def take_share(self, slots: int, position: int, workers: int) -> None:
+        self._slots, self._position, self._workers = slots, position, workers
+        self.wake()
+
+    def delay(self) -> float:
+        """Seconds until a request may go: zero now, infinite until another one ends."""
+        if self.in_flight >= self.width:
+            return math.inf
+        now = time.time()
+        due = self._sent_at + self.interval
+        if self._workers > 1 and self._interval:
+            # Workers take turns on a common grid, so that two never send at the same moment.
+            cycle, phase = self._interval * self._workers, self._interval * self._position
+            earliest = max(due, now) - self._interval / 4
+            due = math.ceil((earliest - phase) / cycle) * cycle + phase
+        return max(0.0, max(due, self.paused_until) - now)
+
+    def start(self) -> None:
+        self.in_flight += 1
+        self._sent_at = time.time()
+
+    async def take_turn(self) -> None:
+        while delay := self.delay():
+            await self.wait(delay)
+        self.start()
+
+    async def wait(self, seconds: float) -> None:
+        """Sleep for at most `seconds`, and less if something changes."""
+        self._changed.clear()
+        timer = asyncio.get_running_loop().call_later(min(seconds, 1), self.wake)
+        await self._changed.wait()
+        timer.cancel()
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    def finish(self, reply: Reply, sent_at: float) -> None:
+        self.in_flight -= 1
+        self._changed.set()
+        failed = is_failure(reply)
+        self._recent_failures.append(failed)
+        if not failed:
+            self.failures_in_a_row = 0
+            self._succeed(reply)
+            return
+        if not self.failures_in_a_row:
+            self.failing_since = sent_at
+        self.failures_in_a_row += 1
+        if pause := retry_after(reply):
+            self.paused_until = max(self.paused_until, time.time() + pause)
+        # A lone 500 is a broken page. Several close together are a server in trouble.
+        strained = is_strain(reply) and (reply.status != 500 or sum(self._recent_failures) >= 3)
+        if strained and sent_at > self._backed_off_at:
+            self.backoffs += 1
+            self.back_off(_LONGEST_GAP_WHEN_LIMITED if reply.status == 429 else _LONGEST_GAP)
+
+    def back_off(self, longest_gap: float = _LONGEST_GAP) -> None:
+        if self.width <= 1:
+            self._gap = max(self._gap, min(max(2 * self._gap, _FIRST_GAP), longest_gap))
+        else:
+            self._successes_needed = min(2 * self._successes_needed, _SUCCESSES_FOR_A_SLOT[1])
+        self._window = max(1, self.width // 2)
+        self._successes = 0
+        self._backed_off_at = time.time()
+        self._latencies.clear()
+
+    def forgive(self) -> None:
+        """The failures were those pages' own: the site is well."""
+        self._gap = 0.0
+        self._successes_needed = _SUCCESSES_FOR_A_SLOT[0]
+
+    def _succeed(self, reply: Reply) -> None:
+        if reply.status == 200 and not reply.rendered:
+            self._latencies.append(reply.latency)
+            if len(self._latencies) >= _LATENCY_SAMPLE:
+                self._watch_latency()
+        if self._gap:
+            self._gap = self._gap * 0.8 if self._gap > _FIRST_GAP / 2 else 0.0
+        elif self._window < self._limit:
+            self._successes += 1
+            if self._successes >= self._successes_needed:
+                self._window += 1
+                self._successes = 0
+                self._successes_needed = max(
+                    self._successes_needed * 3 // 4, _SUCCESSES_FOR_A_SLOT[0]
+                )
+
+    def _watch_latency(self) -> None:
+        median = sorted(self._latencies)[len(self._latencies) // 2]
+        self._latencies.clear()
+        if self.width == 1:
+            # With one request at a time the wait is the pages' own, not a queue of ours.
+            self._usual_latency = median
+        elif median > max(3 * self._usual_latency, self._usual_latency + 0.25):
+            self.back_off()
+        else:
+            self._usual_latency = min(self._usual_latency, median)

@@ -1,0 +1,111 @@
+"""The URLs still to ask for. A row is leased to one worker, and goes when its result commits."""
+
+import time
+from collections.abc import Collection, Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+from crawler.store.database import Database
+
+SUSPECT_AFTER = 2
+"""A row that this many workers died holding is fetched alone, so that blame falls on one URL."""
+SET_ASIDE_AFTER = 5
+
+
+class Rank(IntEnum):
+    """Lowest first. A known page in a full pass is ranked by the time of its last check."""
+
+    HUB = -2
+    QUICK = -1
+    NEW = 0
+
+
+class Lease(NamedTuple):
+    page_id: int
+    url: str
+    hops: int
+    seeded: int
+    tries: int
+    missed: int
+    deaths: int
+    reading: int | None
+    etag: str | None
+    last_modified: str | None
+    sketch: int | None
+    barren: str | None
+
+
+def _lane(quick: bool) -> str:
+    """A quick run leaves the rest of a paused full pass where it is."""
+    return f"rank < {Rank.NEW if quick else 1 << 62:d}"
+
+
+def add(db: Database, ids: Iterable[int], rank: Rank) -> None:
+    db.execute(
+        f"INSERT INTO frontier (page_id, rank) SELECT id, ? FROM pages WHERE id {db.among}"
+        " ON CONFLICT (page_id) DO UPDATE SET rank = excluded.rank"
+        " WHERE excluded.rank < frontier.rank",
+        rank.value,
+        db.numbers(ids),
+    )
+
+
+def lease(db: Database, worker: int, count: int, quick: bool) -> list[Lease]:
+    ids = db.column(
+        "UPDATE frontier SET worker = ? WHERE page_id IN (SELECT page_id FROM frontier"
+        f" WHERE worker IS NULL AND ready_at <= ? AND {_lane(quick)}"
+        f" ORDER BY rank, page_id LIMIT ? {db.dialect['skip_locked']}) RETURNING page_id",
+        worker,
+        time.time(),
+        count,
+    )
+    if not ids:
+        return []
+    rows = db.rows(
+        "SELECT id, url, hops, seeded, tries, missed, deaths,"
+        " reading, etag, last_modified, sketch, barren"
+        " FROM frontier JOIN pages ON id = frontier.page_id"
+        f" LEFT JOIN answers ON answers.page_id = id WHERE id {db.among} ORDER BY rank, id",
+        db.numbers(ids),
+    )
+    return list(map(Lease._make, rows))
+
+
+def finish(db: Database, ids: Collection[int]) -> None:
+    db.execute(f"DELETE FROM frontier WHERE page_id {db.among}", db.numbers(ids))
+
+
+def postpone(db: Database, lease: Lease, seconds: float, missed: bool = False) -> None:
+    db.execute(
+        "UPDATE frontier SET worker = NULL, ready_at = ?, tries = tries + 1, missed = ?"
+        " WHERE page_id = ?",
+        time.time() + seconds,
+        int(missed or lease.missed),
+        lease.page_id,
+    )
+
+
+def hand_back(db: Database, ids: Collection[int]) -> None:
+    db.execute(f"UPDATE frontier SET worker = NULL WHERE page_id {db.among}", db.numbers(ids))
+
+
+def release(db: Database, worker: int, died: bool) -> None:
+    db.execute(
+        "UPDATE frontier SET worker = NULL, deaths = deaths + ? WHERE worker = ?", int(died), worker
+    )
+
+
+def forget_tries(db: Database) -> None:
+    db.execute("UPDATE frontier SET tries = 0, missed = 0, ready_at = 0 WHERE tries > 0")
+
+
+def leased(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM frontier WHERE worker IS NOT NULL"))
+
+
+def size(db: Database, quick: bool) -> int:
+    return int(db.value(f"SELECT count(*) FROM frontier WHERE {_lane(quick)}"))
+
+
+def is_empty(db: Database, quick: bool) -> bool:
+    return db.row(f"SELECT 1 FROM frontier WHERE {_lane(quick)} LIMIT 1") is None

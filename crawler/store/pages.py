@@ -1,0 +1,161 @@
+"""The addresses of the site, and what each last answered."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields
+from enum import IntEnum
+from operator import attrgetter
+
+from crawler.hashing import url_key
+from crawler.store.database import Database, chunks
+
+
+class Seeded(IntEnum):
+    NO = 0
+    START = 1
+    BY_USER = 2
+
+
+@dataclass(slots=True)
+class Answer:
+    """A row of `answers`; the schema explains the columns."""
+
+    page_id: int
+    answered_at: int
+    reading: int
+    status: int
+    reason: str | None = None
+    detail: str | None = None
+    target: str | None = None
+    noindex: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    header_time: int | None = None
+    modified: int | None = None
+    published: int | None = None
+    body_hash: int | None = None
+    fingerprint: int | None = None
+    sketch: int | None = None
+    text_length: int | None = None
+    title: str | None = None
+    article: int = 0
+    device: str | None = None
+    rendered: int = 0
+    barren: str | None = None
+    extras: str | None = None
+
+
+_COLUMNS = [field.name for field in fields(Answer)]
+_as_row = attrgetter(*_COLUMNS)
+_SAVE_ANSWER = (
+    f"INSERT INTO answers ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+    " ON CONFLICT (page_id) DO UPDATE SET "
+    + ", ".join(f"{name} = excluded.{name}" for name in _COLUMNS[1:])
+)
+
+
+def find(db: Database, urls: Iterable[str]) -> dict[str, int]:
+    """The ids of those `urls` that are known."""
+    by_key = {url_key(url): url for url in urls}
+    if not by_key:
+        return {}
+    rows = db.rows(f"SELECT key, id FROM pages WHERE key {db.among}", db.numbers(by_key))
+    return {by_key[key]: id for key, id in rows}
+
+
+def id_of(db: Database, url: str) -> int | None:
+    id: int | None = db.value("SELECT id FROM pages WHERE key = ?", url_key(url))
+    return id
+
+
+def add(db: Database, hops_by_url: Mapping[str, int]) -> dict[str, int]:
+    """Add addresses that `find` did not know, and return their ids."""
+    db.execute_many(
+        "INSERT INTO pages (key, url, hops) VALUES (?, ?, ?) ON CONFLICT (key) DO NOTHING",
+        [(url_key(url), url, hops) for url, hops in hops_by_url.items()],
+    )
+    return find(db, hops_by_url)
+
+
+def ensure(db: Database, urls: Collection[str]) -> tuple[list[int], list[int]]:
+    """The ids of `urls`: those that were known, and those that are new."""
+    known = find(db, urls)
+    new = add(db, {url: 0 for url in urls if url not in known})
+    return list(known.values()), list(new.values())
+
+
+def save_answers(db: Database, answers: Iterable[Answer]) -> None:
+    db.execute_many(_SAVE_ANSWER, map(_as_row, answers))
+
+
+def forget_answers(db: Database, ids: Collection[int]) -> None:
+    for table in ("answers", "links"):
+        db.execute(f"DELETE FROM {table} WHERE page_id {db.among}", db.numbers(ids))
+
+
+def mark_checked(db: Database, ids: Collection[int], run_id: int, now: int) -> None:
+    db.execute(
+        "UPDATE pages SET checked_run = ?, checked_at = ?, failing_since = NULL, failure = NULL,"
+        f" doubted = 0 WHERE id {db.among}",
+        run_id,
+        now,
+        db.numbers(ids),
+    )
+
+
+def mark_failed(db: Database, failures: Mapping[int, str], run_id: int, now: int) -> None:
+    db.execute_many(
+        "UPDATE pages SET checked_run = ?, checked_at = ?, failure = ?,"
+        " failing_since = coalesce(failing_since, ?) WHERE id = ?",
+        [(run_id, now, failure, now, id) for id, failure in failures.items()],
+    )
+
+
+def validators(db: Database, url: str, reading: int) -> tuple[str | None, str | None]:
+    row = db.row(
+        "SELECT etag, last_modified FROM answers JOIN pages ON id = page_id"
+        " WHERE key = ? AND reading = ?",
+        url_key(url),
+        reading,
+    )
+    return row or (None, None)
+
+
+def healthy_example(db: Database) -> str | None:
+    """A page that worked when last asked. Not the start page, which caches keep up in outages."""
+    url: str | None = db.value(
+        "SELECT url FROM pages JOIN answers ON page_id = id WHERE status = 200"
+        " AND failing_since IS NULL AND seeded <> ? AND id NOT IN"
+        " (SELECT page_id FROM frontier WHERE tries > 0) ORDER BY random() LIMIT 1",
+        Seeded.START.value,
+    )
+    return url
+
+
+def delete(db: Database, ids: Iterable[int]) -> None:
+    tables = ("answers", "links", "frontier", "places", "verdicts", "listings", "dead_links")
+    for chunk in chunks(ids):
+        for table in (*tables, "ignored_canonicals"):
+            db.execute(f"DELETE FROM {table} WHERE page_id {db.among}", db.numbers(chunk))
+        db.execute(f"DELETE FROM pages WHERE id {db.among}", db.numbers(chunk))
+
+
+def move_origin(db: Database, old: str, new: str) -> None:
+    """Respell the pages of a site that changed only its scheme or its `www.`."""
+    ids = db.column("SELECT id FROM pages WHERE url >= ? AND url < ?", *url_range(old))
+    for chunk in chunks(ids):
+        rows = db.rows(f"SELECT id, url FROM pages WHERE id {db.among}", db.numbers(chunk))
+        moved = {new + url.removeprefix(old): id for id, url in rows}
+        delete(db, find(db, moved).values())
+        db.execute_many(
+            "UPDATE pages SET key = ?, url = ? WHERE id = ?",
+            [(url_key(url), url, id) for url, id in moved.items()],
+        )
+    db.execute(
+        "UPDATE answers SET target = ? || substr(target, ?) WHERE substr(target, 1, ?) = ?",
+        *(new, len(old) + 1, len(old) + 1, old + "/"),
+    )
+
+
+def url_range(origin: str) -> tuple[str, str]:
+    """Bounds between which the URLs of `origin` sort: "0" is the character after "/"."""
+    return origin + "/", origin + "0"

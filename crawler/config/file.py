@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from crawler.config.environment import VARIABLES, from_environment
 from crawler.config.mistakes import Mistake, mistakes_in, unknown_key
-from crawler.config.settings import TOKEN_ADVICE, SiteSettings
+from crawler.config.settings import TOKEN_ADVICE, TOKEN_LIKE, SiteSettings
 from crawler.config.spelling import nearest
 from crawler.config.syntax import read_toml
 from crawler.errors import UsageError
@@ -83,7 +83,9 @@ class _Reader:
 
     def read(self, document: Table) -> list[SiteSettings]:
         self.mistakes += (
-            f"{key}: {_misplaced(key)}" for key in document if key not in ("defaults", "sites")
+            _sentence(Mistake((key,), _misplaced(key)))
+            for key in document
+            if key not in ("defaults", "sites")
         )
         defaults, tables = document.get("defaults", {}), document.get("sites")
         if not isinstance(defaults, dict):
@@ -120,11 +122,10 @@ class _Reader:
         try:
             return SiteSettings.model_validate(defaults | table, context={"folder": self._folder})
         except ValidationError as error:
-            for place, advice in mistakes_in(error, SiteSettings):
-                key = str(place[0])
+            for mistake in mistakes_in(error, SiteSettings):
+                key = str(mistake.place[0])
                 where = "[defaults]" if key in defaults and key not in table else label
-                mistake = Mistake(place, _(TOKEN_ADVICE) if _names_the_token(key) else advice)
-                self.mistakes.append(f"{where}: {mistake.sentence()}")
+                self.mistakes.append(f"{where}: {_sentence(mistake)}")
             return None
 
     def _completed(self, site: SiteSettings, base: SiteSettings | None) -> SiteSettings:
@@ -144,13 +145,14 @@ def _label(number: int, table: Table) -> str:
     return _("site {number}").format(number=number) + (f" ({host})" if "." in host else "")
 
 
-def _names_the_token(key: str) -> bool:
-    return key.lower().endswith("token")
+def _sentence(mistake: Mistake) -> str:
+    key = str(mistake.place[-1])
+    if key.lower().endswith("token"):
+        return mistake._replace(advice=_(TOKEN_ADVICE)).sentence()
+    return _(TOKEN_ADVICE) if TOKEN_LIKE.fullmatch(key) else mistake.sentence()
 
 
 def _misplaced(key: str) -> str:
-    if _names_the_token(key):
-        return _(TOKEN_ADVICE)
     if key in SiteSettings.model_fields:
         return _("Put it under [defaults] or under a [[sites]] line.")
     return unknown_key(key, ["defaults", "sites", *SiteSettings.model_fields])

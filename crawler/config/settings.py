@@ -21,6 +21,8 @@ TOKEN_ADVICE = N_(
     "token_file, or set SITECOMB_BAIDU_TOKEN."
 )
 
+TOKEN_LIKE = re.compile(r"(?=.*[A-Z0-9])[A-Za-z0-9]{12,}")
+
 Cron = Annotated[Line, AfterValidator(check_expression)]
 
 
@@ -63,7 +65,7 @@ class SiteSettings(CrawlOptions):
     @classmethod
     def _is_no_token(cls, file: Path | None) -> Path | None:
         """A later "cannot read" message would repeat it."""
-        pasted = file and ("token=" in file.name or re.fullmatch(r"[A-Za-z0-9]{12,}", file.name))
+        pasted = file and ("token=" in str(file) or TOKEN_LIKE.fullmatch(file.name))
         if file and pasted and not os.path.lexists(file):
             raise ValueError(" ".join([_("There is no such file."), _(TOKEN_ADVICE)]))
         return file

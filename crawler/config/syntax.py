@@ -52,7 +52,9 @@ def _text(file: Path) -> str:
     if len(data) > MAX_BYTES:
         message = _("{file} is over {limit} MiB, too large for settings. Check its name.")
         raise UsageError(message.format(file=file, limit=MAX_BYTES >> 20))
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
+    # Its `best` is a guess, and takes some short UTF-8 texts for GBK.
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if text is None:
         message = _("{file} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
         raise UsageError(message.format(file=file))

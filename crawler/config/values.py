@@ -60,18 +60,21 @@ def _path(value: object, info: ValidationInfo) -> object:
     if os.name != "nt" and re.match(r"[A-Za-z]:[\\/]|.*\\", text):
         raise ValueError(_("This is a Windows path. Give a path on this machine, with /."))
     try:
-        path = Path(text).expanduser()
+        os.fsencode(path := Path(text).expanduser())
+    except UnicodeError:
+        raise ValueError(_("This locale cannot spell the path. Set LC_ALL=C.UTF-8.")) from None
     except RuntimeError:
         raise ValueError(_("The home folder that ~ names is unknown. Give a full path.")) from None
     return ((info.context or {}).get("folder", Path()) / path).absolute()
 
 
 def _state(text: str, info: ValidationInfo) -> str:
-    if "://" not in text:
-        return str(_path(text, info))
-    if not text.startswith(("postgresql://", "postgres://")):
+    if text.startswith(("postgresql://", "postgres://")):
+        return text
+    # A mistyped address must not become a folder with the password in its name.
+    if re.search(r"://|^postgres(ql)?:|\bpassword ?=", text):
         raise ValueError(_("Give a folder or a postgresql:// address."))
-    return text
+    return str(_path(text, info))
 
 
 def _web_address(text: str) -> str:
@@ -80,7 +83,7 @@ def _web_address(text: str) -> str:
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         sound = False
-    if not sound or parts.query or parts.fragment or "@" in parts.netloc:
+    if not sound or "@" in parts.netloc or re.search(r"[?#]|\.(xml|txt|gz)$", text):
         raise ValueError(_("Give the full address of a folder, such as https://example.com/maps/."))
     return text
 

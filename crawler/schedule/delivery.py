@@ -61,7 +61,9 @@ def _service(address: SecretStr) -> "Apprise":
         raise UsageError(
             _("Notices need apprise. Install it with: pip install 'sitecomb[notify]'")
         ) from None
-    # Its log lines hold the address.
+    # Their log lines hold the address.
+    for name in ("apprise", "urllib3"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     logging.getLogger("apprise").disabled = True
     return Apprise(address.get_secret_value())
 

@@ -46,4 +46,5 @@ class Outcome:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"summary": data["summary"] and Summary.from_json(data["summary"])})
+        summary: Any = data["summary"] and Summary.from_json(data["summary"])
+        return cls(**{**data, "summary": summary})

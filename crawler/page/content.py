@@ -1,0 +1,162 @@
+"""Finds a page's own content: `main`, else the whole body, less the template's parts.
+
+frostwork can only tell an element's extent by copying it, which is quadratic in nesting. So the
+source is split at its tags, each tag becomes one character, and boxes are cut out by position.
+"""
+
+import re
+from html import unescape
+from typing import NamedTuple
+
+from frostwork.encoding import decode
+
+from crawler.page import roles
+from crawler.page.roles import BLOCK, INLINE, LINK, UNLINK, element_of, role_of
+
+_SKIPPED = r"!--[^-]*+(?:-(?!->)[^-]*+)*+(?:-->)?|" + "|".join(
+    rf"[{name[0]}{name[0].upper()}](?i:{name[1:]})(?=[\s>])"
+    rf"[^<]*+(?:<(?!/(?i:{name}))[^<]*+)*+[^>]*+>?"
+    for name in ("script", "style", "title", "textarea")
+)
+_WHOLE = r"""[a-zA-Z/!?][^>"]*+(?:(?:(?<==)"[^"]*+)?"[^>"]*+)*+"""
+# Most links are cut short to "a", or each would be a new tag to classify.
+_SHORT = r"a(?=\s(?!name|id)[^><]*+>(?!\s*+<img))"
+_TAGS = re.compile(rf"<(?:{_SKIPPED}|({_SHORT}|{_WHOLE})[^>]*+>?)")
+_WHOLE_TAGS = re.compile(rf"<(?:{_SKIPPED}|({_WHOLE})>?)")
+
+_NOTABLE = re.compile(f"[^{BLOCK}{INLINE}{LINK}{UNLINK}]")
+_BOX = re.compile(f"[{roles.BOXES}]")
+_HEART = re.compile(f"{roles.HEART}(?!{LINK})")
+_BLANK = f" \t\r\n{BLOCK}{INLINE}{LINK}{UNLINK}"
+_NEXT_TO_NOTHING = 50
+_MOST_WRAPPERS = 3
+_LINK_REACH = 20
+
+
+class Media(NamedTuple):
+    tag: str
+    link: str | None
+    """The tag of the link around it."""
+
+
+class Content(NamedTuple):
+    text: str
+    """With BLOCK, INLINE, LINK and UNLINK where tags stood."""
+    media: list[Media]
+    links: list[str]
+    """The tag of each LINK in `text`, when asked for."""
+
+
+def read_content(body: bytes, encoding: str, *, links: bool = False) -> Content:
+    main = _plain_main(body)
+    parts = (_WHOLE_TAGS if links else _TAGS).split(decode(main or body, encoding))
+    document = _Document(parts, is_main=bool(main), links=links)
+    content = document.content()
+    # A page with nothing left had its content in a box that was only named like a sidebar.
+    for _ in range(_MOST_WRAPPERS):
+        if not document.doubtful or length(content.text) >= _NEXT_TO_NOTHING:
+            break
+        document.wrappers.add(max(document.doubtful)[1])
+        content = document.content()
+    return content
+
+
+def length(text: str) -> int:
+    """The characters that a reader sees."""
+    return len(text) - sum(map(text.count, _BLANK))
+
+
+def _plain_main(body: bytes) -> bytes | None:
+    """Saves splitting all that lies around `main`, when it is plain where that is."""
+    start, end = body.find(b"<main"), body.rfind(b"</main>")
+    if not 0 <= start < end or body[start + 5] not in b"> \t\r\n":
+        return None
+    for opening, closing in ((b"<script", b"</script"), (b"<!--", b"-->")):
+        opened = body.rfind(opening, 0, start)
+        if opened >= 0 and body.find(closing, opened, start) < 0:
+            return None
+    return body[body.find(b">", start) + 1 : end].strip()
+
+
+class _Document:
+    """Tag `n` is `tags[n]`; its role is `roles[n]`, which stands for it at `parts[2 * n + 1]`."""
+
+    def __init__(self, parts: list[str], *, is_main: bool, links: bool) -> None:
+        self.tags = parts[1::2]
+        parts[1::2] = found = list(map(role_of, self.tags))
+        self.parts, self.roles, self.links = parts, "".join(found), links
+        self.ends = self._ends()
+        self.first, self.last = -1, len(self.tags)
+        main = self.roles.find(roles.MAIN)
+        if not is_main and main >= 0 and self.ends.get(main) != main + 1:
+            self.first, self.last, is_main = main, self.ends.get(main, self.last), True
+        self.is_main = is_main
+        self.wrappers: set[int] = set()
+        self.doubtful: list[tuple[int, int]] = []
+        """Size and position of the boxes that were cut on a hint, on a page with no heart."""
+
+    def content(self) -> Content:
+        kept: list[str] = []
+        media: list[Media] = []
+        links: list[str] = []
+        self.doubtful = []
+        start = heart = cut_to = self.first
+        has_heart = False
+        for match in _NOTABLE.finditer(self.roles, start + 1, self.last):
+            at, role = match.start(), match[0]
+            if at < cut_to:
+                continue
+            self.parts[2 * at + 1] = BLOCK
+            if role == roles.MEDIA:
+                media.append(Media(self.tags[at], self._link_around(at)))
+            has_heart |= role == roles.HEART
+            end = self.ends.get(at)
+            if end is None or at < start or not self._is_cut(at, role):
+                continue
+            if heart < at:
+                found = _HEART.search(self.roles, at)
+                heart = found.start() if found else len(self.roles)
+            if heart < end and role != roles.FURNITURE:
+                continue
+            if role == roles.HINTED:
+                self.doubtful.append((end - at, at))
+            self._keep(start, at, kept, links)
+            start = end
+            cut_to = at if role == roles.MUTE else end
+        self._keep(start, self.last, kept, links)
+        if has_heart:
+            self.doubtful = []
+        return Content(unescape("".join(kept)), media, links)
+
+    def _is_cut(self, at: int, role: str) -> bool:
+        if role == roles.HEADER:
+            # In the content, a header is an article's own.
+            self.is_main = self.is_main or any(
+                tag and tag.startswith("article") for tag in self.tags[max(at - 4, 0) : at]
+            )
+            return not self.is_main
+        return role != roles.MAIN and at not in self.wrappers
+
+    def _keep(self, after: int, before: int, kept: list[str], links: list[str]) -> None:
+        kept += self.parts[2 * after + 2 : 2 * before + 2]
+        if self.links:
+            links += [self.tags[n] for n in range(after + 1, before) if self.roles[n] == LINK]
+
+    def _link_around(self, at: int) -> str | None:
+        link = self.roles.rfind(LINK, max(at - _LINK_REACH, 0), at)
+        return self.tags[link] if link >= 0 and UNLINK not in self.roles[link:at] else None
+
+    def _ends(self) -> dict[int, int]:
+        """Where each box closes. One that never does is left out, so it swallows nothing."""
+        boxes = {match.start() for match in _BOX.finditer(self.roles)}
+        if not boxes:
+            return {}
+        stacks: dict[str, list[int]] = {element_of(self.tags[at]): [] for at in boxes}
+        closers = {f"/{element}": stack for element, stack in stacks.items()}
+        ends = {}
+        for at, element in enumerate(map(element_of, self.tags)):
+            if element in stacks:
+                stacks[element].append(at)
+            elif element in closers and closers[element]:
+                ends[closers[element].pop()] = at
+        return {at: ends[at] for at in boxes if at in ends}

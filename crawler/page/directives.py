@@ -1,0 +1,108 @@
+"""What a page's tags and headers tell robots: noindex, nofollow, canonical, refresh, device."""
+
+import re
+from collections.abc import Iterator, Mapping
+from html import escape
+from urllib.parse import quote
+
+from frostwork import navigation
+
+from crawler.urls.resolve import resolve
+
+EVERY_ROBOT = "*"
+QUICK_REFRESH = 5
+"""Seconds. A later refresh lets the page be read, so it is no redirect."""
+
+_ROBOT = re.compile(r"bot|spider|slurp|yandex|sitecomb")
+_WITH_VALUE = {"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
+_RULE = re.compile(r"([\w*-]++)(\s*+:)?")
+_LINK = re.compile(r"""<([^<>]*+)>((?:[^,"\n<]++|"[^"\n]*+")*+)""")
+_PARAMETER = re.compile(r""";\s*+([\w-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]*+))""")
+_NOT_ASCII = re.compile(r"[\x80-\xff]+")
+_LONGEST_EVIDENCE = 200
+
+
+def robot_rules(
+    metas: list[tuple[str, str]], headers: Mapping[str, str]
+) -> tuple[dict[str, str], bool]:
+    """The evidence for noindex by robot, and whether sitecomb may follow the page's links."""
+    noindex: dict[str, str] = {}
+    follow = True
+    for robot, rule, evidence in _rules(metas, headers):
+        if rule in ("noindex", "none"):
+            noindex.setdefault(robot, evidence)
+        if rule in ("nofollow", "none") and robot in (EVERY_ROBOT, "sitecomb"):
+            follow = False
+    return noindex, follow
+
+
+def header_links(headers: Mapping[str, str], url: str) -> list[tuple[str, dict[str, str]]]:
+    """Each `Link` with its parameters. The address is absolute, as `<base>` must not bend it."""
+    links = []
+    for target, rest in _LINK.findall(headers.get("link", "")):
+        href = _ascii(target.strip())
+        found = _PARAMETER.findall(rest.lower())
+        links.append((resolve(href, url, "UTF-8") or href, {k: a or b for k, a, b in found}))
+    return links
+
+
+def agreed_canonical(hrefs: list[str], base: str, encoding: str) -> str | None:
+    """Engines ignore canonicals that contradict each other."""
+    hrefs = [href.strip() for href in hrefs if href.strip()]
+    if len(hrefs) > 1 and len({resolve(href, base, encoding) for href in hrefs}) > 1:
+        return None
+    return hrefs[0] if hrefs else None
+
+
+def refresh_target(
+    meta: tuple[float, str] | None, headers: Mapping[str, str], url: str
+) -> str | None:
+    refreshes = [meta]
+    for value in headers.get("refresh", "").splitlines():
+        tag = f'<meta http-equiv="refresh" content="{escape(_ascii(value))}">'
+        refreshes.append(navigation(tag, url).meta_refresh)
+    for delay, target in sorted(filter(None, refreshes)):
+        is_reload = resolve(target, url, "UTF-8") in (None, resolve(url, url, "UTF-8"))
+        if delay <= QUICK_REFRESH and not is_reload:
+            return target
+    return None
+
+
+def device(declared: str, headers: Mapping[str, str]) -> str | None:
+    """Baidu's mobile type for the content of `applicable-device`."""
+    declared = declared.lower()
+    if "mobile" not in declared:
+        return None
+    if "pc" not in declared:
+        return "mobile"
+    # Many servers send this Vary for compression's sake, so alone it proves nothing.
+    return "htmladapt" if "user-agent" in headers.get("vary", "").lower() else "pc,mobile"
+
+
+def _rules(
+    metas: list[tuple[str, str]], headers: Mapping[str, str]
+) -> Iterator[tuple[str, str, str]]:
+    for name, content in metas:
+        if _ROBOT.search(name):
+            evidence = f'<meta name="{name}" content="{content[:_LONGEST_EVIDENCE]}">'
+            for robot, rule in _scoped(content, name):
+                yield robot, rule, evidence
+    for line in headers.get("x-robots-tag", "").split("\n"):
+        for robot, rule in _scoped(line, EVERY_ROBOT):
+            yield robot, rule, f"X-Robots-Tag: {line[:_LONGEST_EVIDENCE].strip()}"
+
+
+def _scoped(rules: str, robot: str) -> Iterator[tuple[str, str]]:
+    """Reads `googlebot: noindex, max-image-preview: none`, whose `none` is only a value."""
+    is_value = False
+    for word, colon in _RULE.findall(rules.lower()):
+        if not colon and not is_value:
+            yield EVERY_ROBOT if robot == "robots" else robot, word
+        elif colon and word not in _WITH_VALUE and (word[0].isalpha() or "spider" in word):
+            robot = word
+        is_value = bool(colon) and word in _WITH_VALUE
+
+
+def _ascii(value: str) -> str:
+    """Escapes a header's raw bytes as they were sent, whatever the page's charset."""
+    return _NOT_ASCII.sub(lambda raw: quote(raw[0], encoding="latin-1"), value)

@@ -1,0 +1,154 @@
+"""Collects what Google's sitemap extensions list: images, videos, alternates and news."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from html import unescape
+
+from frostwork._frostwork import Plan
+
+from crawler.exporters.entry import Extras, News, Video
+from crawler.page.images import Source
+from crawler.page.model import Page
+from crawler.page.structured import Node, text_of, types_of
+from crawler.page.times import parse_time, plausible
+from crawler.urls.resolve import resolve
+
+MOST_IMAGES = 1000
+MOST_VIDEOS = 100
+LONGEST_VIDEO = 28_800
+"""Seconds: Google refuses a longer duration."""
+
+_ITEM = '[itemtype$="/VideoObject"]'
+_PROPERTIES = (
+    *("name", "description", "thumbnailUrl", "contentUrl", "embedUrl", "duration", "uploadDate"),
+)
+_PLAN = Plan(
+    ["html::attr(lang)"],
+    [
+        (
+            "head > link[rel~=alternate i][hreflang][href]",
+            [("code", "::attr(hreflang)"), ("href", "::attr(href)")],
+        ),
+        (
+            _ITEM,
+            [
+                (name, f"[itemprop={name} i]::attr({attribute})")
+                for name in _PROPERTIES
+                for attribute in ("content", "href")
+            ],
+        ),
+    ],
+)
+_HREFLANG = re.compile(r"x-default|[a-z]{2}(?:-[a-z]{4})?(?:-[a-z]{2})?", re.IGNORECASE)
+_DURATION = re.compile(r"P(?:0D)?T(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,6})(?:\.\d+)?S)?")
+_DEEPEST = 6
+
+Resolver = Callable[[str], str | None]
+
+
+def read_extras(
+    page: Page,
+    body: bytes,
+    *,
+    sources: list[Source],
+    nodes: list[Node],
+    metas: Mapping[str, str],
+    links: list[tuple[str, dict[str, str]]],
+    headline: str,
+    language: str,
+    now: float,
+) -> Extras:
+    (declared,), (tags, items) = _PLAN.extract_grouped(body, page.encoding)
+    absolute: Resolver = partial(_absolute, page)
+    extras = Extras()
+
+    images = filter(None, (absolute(source.href) for source in sources if source.is_image))
+    if found := list(dict.fromkeys(images))[:MOST_IMAGES]:
+        extras["images"] = found
+
+    described = [*_video_nodes(nodes, _DEEPEST), *map(_microdata, items)] or [_open_graph(metas)]
+    videos = filter(None, (_video(node, absolute, now) for node in described[:MOST_VIDEOS]))
+    if unique := {video.get("content") or video["player"]: video for video in videos}:
+        extras["videos"] = list(unique.values())
+
+    pairs = [(code[0], href[0]) for code, href in tags]
+    pairs += [
+        (told.get("hreflang", ""), href) for href, told in links if told.get("rel") == "alternate"
+    ]
+    alternates: dict[str, str] = {}
+    for code, href in pairs:
+        if _HREFLANG.fullmatch(code.strip()) and (url := absolute(href)):
+            alternates.setdefault(code.strip().lower(), url)
+    if alternates:
+        extras["alternates"] = alternates
+
+    title = unescape(headline) or metas.get("og:title") or page.title
+    if page.is_article and page.published and title:
+        told = "".join(declared[:1]) or language or metas.get("og:locale", "")
+        if code := _news_language(told, title):
+            extras["news"] = News(title=title, language=code, published=page.published)
+    return extras
+
+
+def _absolute(page: Page, href: str) -> str | None:
+    return resolve(href, page.base, page.encoding) if href.strip() else None
+
+
+def _video_nodes(value: object, depth: int) -> Iterator[Node]:
+    if isinstance(value, dict) and "VideoObject" in types_of(value):
+        yield value
+    elif isinstance(value, dict) and depth:
+        # Not an ItemList's: those play on other pages.
+        for key in ("video", "associatedMedia", "subjectOf", "hasPart"):
+            yield from _video_nodes(value.get(key), depth - 1)
+    elif isinstance(value, list) and depth:
+        for item in value:
+            yield from _video_nodes(item, depth - 1)
+
+
+def _microdata(row: list[list[str]]) -> Node:
+    return {name: row[2 * n] or row[2 * n + 1] for n, name in enumerate(_PROPERTIES)}
+
+
+def _open_graph(metas: Mapping[str, str]) -> Node:
+    address = metas.get("og:video:secure_url") or metas.get("og:video:url") or metas.get("og:video")
+    is_file = metas.get("og:video:type", "").startswith("video/") or ".mp4" in (address or "")
+    return {
+        "name": metas.get("og:title"),
+        "description": metas.get("og:description"),
+        "thumbnailUrl": metas.get("og:image"),
+        "contentUrl" if is_file else "embedUrl": address,
+    }
+
+
+def _video(node: Node, absolute: Resolver, now: float) -> Video | None:
+    thumbnail = absolute(text_of(node.get("thumbnailUrl") or node.get("thumbnail"), "url"))
+    title, description = (unescape(text_of(node.get(key))) for key in ("name", "description"))
+    content, player = (absolute(text_of(node.get(key))) for key in ("contentUrl", "embedUrl"))
+    if not (thumbnail and title and description and (content or player)):
+        return None
+    video = Video(thumbnail=thumbnail, title=title, description=description)
+    if content:
+        video["content"] = content
+    if player:
+        video["player"] = player
+    if match := _DURATION.fullmatch(text_of(node.get("duration"))):
+        hours, minutes, seconds = map(int, match.groups("0"))
+        if 0 < (duration := hours * 3600 + minutes * 60 + seconds) <= LONGEST_VIDEO:
+            video["duration"] = duration
+    published = parse_time(text_of(node.get("uploadDate")))
+    if published and plausible(published, now):
+        video["published"] = published
+    return video
+
+
+def _news_language(declared: str, title: str) -> str | None:
+    """ISO 639, except that Google tells the two scripts of Chinese apart."""
+    language, *rest = re.split(r"[-_,\s]+", declared.strip().lower())
+    if not language and re.search("[一-鿿]", title) and not re.search("[ぁ-ヿ]", title):
+        language = "zh"
+    if language in ("zh", "cmn"):
+        is_traditional = "hans" not in rest and {"hant", "tw", "hk", "mo"}.intersection(rest)
+        return "zh-tw" if is_traditional else "zh-cn"
+    return language if re.fullmatch("[a-z]{2,3}", language) else None

@@ -1,0 +1,98 @@
+"""Reads all that one HTML response says about itself."""
+
+from collections.abc import Mapping
+
+from frostwork._frostwork import Plan
+
+from crawler.page import directives, kinds
+from crawler.page.charset import page_encoding
+from crawler.page.content import length, read_content
+from crawler.page.extras import read_extras
+from crawler.page.fingerprint import fingerprints
+from crawler.page.images import read_sources
+from crawler.page.model import Page
+from crawler.page.structured import read_nodes, read_stated
+
+MOST_LINKS = 100_000
+LONGEST_TITLE = 500
+
+_PLAN = Plan(
+    [
+        ":is(a, area):not([rel~=nofollow i])::attr(href), :is(frame, iframe)::attr(src),"
+        " link:is([rel~=canonical i], [rel~=next i], [rel~=prev i], [hreflang])::attr(href)",
+        # Engines ignore a canonical in the body, where a visitor's comment could have put it.
+        "head > link[rel~=canonical i]::attr(href)",
+        "title::text",
+        'script[type*="ld+json" i]::text',
+    ],
+    [("meta[content]", [(name, f"::attr({name})") for name in ("name", "property", "content")])],
+)
+
+
+def read_page(
+    body: bytes,
+    url: str,
+    headers: Mapping[str, str],
+    *,
+    now: float,
+    extras: bool = False,
+    rendered: bool = False,
+) -> Page:
+    """`headers` are as in `Reply`. A `rendered` body is UTF-8, whatever its meta tag says."""
+    encoding = "UTF-8" if rendered else page_encoding(body, url, headers)
+    (hrefs, canonicals, titles, scripts), (meta_rows,), (base, refresh) = (
+        _PLAN.extract_with_navigation(body, url, encoding)
+    )
+    meta_list = [
+        (name.strip().lower(), value[0].strip())
+        for names, properties, value in meta_rows
+        for name in names + properties
+    ]
+    metas = dict(reversed(meta_list))
+    noindex, follow = directives.robot_rules(meta_list, headers)
+    links = directives.header_links(headers, url)
+    canonicals += [href for href, told in links if "canonical" in told.get("rel", "").split()]
+    hrefs += [href for href, told in links if "hreflang" in told]
+    title = " ".join(titles[0][:LONGEST_TITLE].split()) if titles else ""
+
+    nodes = read_nodes(scripts)
+    stated = read_stated(nodes, metas, url, now)
+    content = read_content(body, encoding)
+    sources = read_sources(content.media)
+    fingerprint, sketch = fingerprints(title, content.text, sources)
+    text_length = length(content.text)
+
+    page = Page(
+        base=base or url,
+        encoding=encoding,
+        hrefs=hrefs[:MOST_LINKS] if follow else [],
+        canonical=directives.agreed_canonical(canonicals, base or url, encoding),
+        refresh=directives.refresh_target(refresh, headers, url),
+        noindex=noindex,
+        title=title,
+        modified=stated.modified,
+        published=stated.published,
+        is_article=stated.is_article,
+        device=directives.device(metas.get("applicable-device", ""), headers),
+        fingerprint=fingerprint,
+        sketch=sketch,
+        text_length=text_length,
+        is_directory=kinds.is_directory(title, body, encoding),
+        is_shell=kinds.is_shell(body, encoding, url, content, text_length, sources),
+        hash_routes=kinds.hash_routes(hrefs),
+    )
+    if extras:
+        page.extras.update(
+            read_extras(
+                page,
+                body,
+                sources=sources,
+                nodes=nodes,
+                metas=metas,
+                links=links,
+                headline=stated.headline,
+                language=headers.get("content-language", ""),
+                now=now,
+            )
+        )
+    return page

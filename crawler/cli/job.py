@@ -20,7 +20,11 @@ def command(progress: Annotated[bool, Option("--progress")] = False) -> Exit:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     order = json.load(sys.stdin)
     site = SiteSettings.parse(order["settings"])
-    with progress_display() if progress else nullcontext() as on_progress:
-        outcome = do_job(site, Path(order["folder"]), on_progress)
+    try:
+        with progress_display() if progress else nullcontext() as on_progress:
+            outcome = do_job(site, Path(order["folder"]), on_progress)
+    except KeyboardInterrupt:
+        # The parent says so.
+        return Exit.INTERRUPTED
     output.result(outcome.to_json())
     return outcome.exit_code

@@ -10,6 +10,7 @@ from crawler.cli.parameters import ConfigFile, SiteNames
 from crawler.config.file import load
 from crawler.errors import Exit
 from crawler.i18n import N_, _
+from crawler.push.wording import engine_name
 from crawler.schedule.health import Condition, Health, examine
 from crawler.schedule.wording import clock_time, next_run_line
 from crawler.store.runs import RunStatus
@@ -25,10 +26,6 @@ _RESULTS = {
     RunStatus.DONE: N_("Last run: {time}, done."),
     RunStatus.HELD: N_("Last run: {time}, held back."),
     RunStatus.FAILED: N_("Last run: {time}, failed."),
-}
-_BACKLOGS = {
-    "baidu": N_("Not yet pushed to Baidu: {count:,}."),
-    "indexnow": N_("Not yet pushed to IndexNow: {count:,}."),
 }
 
 
@@ -56,7 +53,8 @@ def _details(health: Health) -> Iterator[str]:
     if health.listed is not None:
         yield _("URLs listed: {count:,}.").format(count=health.listed)
         for engine, count in health.backlog.items():
-            yield _(_BACKLOGS[engine]).format(count=count)
+            message = _("Not yet pushed to {engine}: {count:,}.")
+            yield message.format(engine=engine_name(engine), count=count)
     if health.running:
         yield _("A run is under way.")
     elif health.overdue and health.due:

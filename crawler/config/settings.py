@@ -13,6 +13,7 @@ from crawler.config.options import CrawlOptions
 from crawler.config.values import Line, LocalPath, Many
 from crawler.errors import SitecombError
 from crawler.i18n import N_, _
+from crawler.push.keys import INDEXNOW_KEY
 from crawler.store.location import Location, locate
 from crawler.urls.site import parse_site
 
@@ -73,7 +74,7 @@ class SiteSettings(CrawlOptions):
     @field_validator("indexnow_key")
     @classmethod
     def _is_a_key(cls, key: str | None) -> str | None:
-        if key and not re.fullmatch(r"[A-Za-z0-9-]{8,128}", key):
+        if key and not INDEXNOW_KEY.fullmatch(key):
             raise ValueError(_("Give 8 to 128 letters, digits and dashes."))
         return key
 

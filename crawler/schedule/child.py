@@ -38,8 +38,6 @@ class Launcher:
             return Outcome(site.quick, checked={Topic.CRAWL: message.format(error=error)})
         if answer and "error" not in answer:
             return Outcome.from_json(answer)
-        if code == Exit.BUSY:
-            return Outcome(site.quick, postponed=Exit.BUSY)
         if self.stop.is_set() or code in (Exit.INTERRUPTED, -SIGINT, -SIGTERM):
             return Outcome(site.quick, postponed=Exit.INTERRUPTED)
         message = _(

@@ -11,7 +11,7 @@ from crawler.schedule.timetable import Due, next_run
 from crawler.schedule.turn import is_running
 from crawler.store import runs
 from crawler.store.database import Database
-from crawler.store.pushes import backlog
+from crawler.store.pushes import BAIDU, INDEXNOW, backlog, has_pushed
 from crawler.store.runs import Run, RunStatus
 from crawler.wording import hold_lines
 
@@ -76,7 +76,8 @@ def _read_store(db: Database, health: Health, memory: Memory) -> None:
     ended = [run for run in history if run.status is not RunStatus.OPEN]
     published = [run for run in ended if run.status is RunStatus.DONE]
     health.listed = next((run.summary.listed for run in published if run.summary), None)
-    engines = ["baidu", *(["indexnow"] if health.site.indexnow_key else [])]
+    uses_indexnow = health.site.indexnow_key or has_pushed(db, INDEXNOW)
+    engines = [BAIDU, INDEXNOW] if uses_indexnow else [BAIDU]
     health.backlog = {engine: backlog(db, engine) for engine in engines}
     if not ended:
         return

@@ -1,5 +1,6 @@
 """`build`: sitemaps from a list of URLs, with no request."""
 
+import gc
 import tempfile
 import time
 from array import array
@@ -21,14 +22,14 @@ from crawler.summary import Summary
 from crawler.urls.params import without_noise
 from crawler.urls.site import host_of, origin_of, parse_site
 
-_BATCH = 10_000
+_BATCH = 2_000
 _MOST_WARNINGS = 20
 
 
 def build(file: Path, options: FileOptions) -> Summary:
     started = time.monotonic()
     check_options(options)
-    with _spool() as spool:
+    with _collector_paused(), _spool() as spool:
         # The list is read to its end first, so it may be one of the files to be replaced.
         warnings = _fill(spool, file)
         if not spool.hosts:
@@ -64,6 +65,18 @@ def build(file: Path, options: FileOptions) -> Summary:
         seconds=time.monotonic() - started,
         warnings=warnings + [mixed.format(host=host) for host in both_schemes[:_MOST_WARNINGS]],
     )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nothing here makes cycles, and searching the hashes for them takes a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @contextmanager
@@ -110,11 +123,11 @@ def _fill(spool: Spool, file: Path) -> list[str]:
 def _compare_with_last(keys: set[int], record: Path) -> tuple[int, int]:
     """How many URLs were added and removed since the last build into this folder."""
     with writing_state(record.parent):
-        last = array("q", record.read_bytes() if record.exists() else b"")
+        last = array("Q", record.read_bytes() if record.exists() else b"")
         kept = sum(map(keys.__contains__, last))
         added, removed = len(keys) - kept, len(last) - kept
         del last
         if added or removed:
             with replacing(record) as file:
-                array("q", keys).tofile(file)
+                array("Q", keys).tofile(file)
     return added, removed

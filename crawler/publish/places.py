@@ -9,7 +9,7 @@ from crawler.errors import UsageError
 from crawler.i18n import _
 from crawler.publish.disk import writing_output
 from crawler.urls.resolve import absolute
-from crawler.urls.site import host_of, target_of
+from crawler.urls.site import host_of
 
 
 def _host_folder(origin: str) -> str:
@@ -57,10 +57,7 @@ def check_folders(output: Path, state_folder: Path) -> None:
 
 
 def _public_root(typed: str) -> str:
-    url = absolute(typed.removesuffix("?"))
+    url = absolute(typed)
     if url is None:
         raise UsageError(_("--public-url is not a web address. Check its host name."))
-    if target_of(url).lower().endswith((".xml", ".txt", ".gz")):
-        message = _("--public-url names the folder, not a file in it. Use {folder}.")
-        raise UsageError(message.format(folder=url.rpartition("/")[0] + "/"))
     return url.rstrip("/") + "/"

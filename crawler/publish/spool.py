@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import BinaryIO
 
+from xxhash import xxh3_64_intdigest as _hash
+
 from crawler.errors import UsageError
 from crawler.exporters.entry import Entry
-from crawler.hashing import url_key
 from crawler.i18n import _
 from crawler.urls.site import host_of, origin_of
 
@@ -51,7 +52,7 @@ class Spool:
         root = " "
         for listed in batch:
             url, lastmod = listed
-            key = url_key(url)
+            key = _hash(url.encode())  # Not url_key, whose two Python calls would show here.
             if key in keys:
                 if lastmod:
                     dates[key] = max(lastmod, dates.get(key, 0))
@@ -83,6 +84,8 @@ class Spool:
         self._file.seek(offset)
         urls: list[_Listed] = marshal.loads(self._file.read(length))
         if dates := self._repeated_dates:
-            urls = [(url, max(day or 0, dates.get(url_key(url), 0)) or None) for url, day in urls]
+            urls = [
+                (url, max(day or 0, dates.get(_hash(url.encode()), 0)) or None) for url, day in urls
+            ]
         # Calling Entry() would run Python code for each URL.
         return map(tuple.__new__, repeat(Entry), [listed + _UNKNOWN for listed in urls])

@@ -128,8 +128,10 @@ class Stage:
             folders = self._journal.read_text(encoding="utf-8").split("\n")[:-1]
         for folder in folders:
             with writing_output(self._output / folder):
-                for temporary in (self._output / folder).glob(f"{self._prefix}*.tmp"):
-                    temporary.unlink()
+                # Unlike Path.is_dir, this takes a name that could never be made.
+                if os.path.isdir(self._output / folder):  # noqa: PTH112
+                    for temporary in (self._output / folder).glob(f"{self._prefix}*.tmp"):
+                        temporary.unlink()
             remove_if_empty(self._output, PurePosixPath(folder))
         with writing_state(self._journal.parent):
             self._journal.unlink()

@@ -180,6 +180,13 @@ def test_a_host_named_like_the_google_folder_is_refused(folder):
     assert not any(folder.output.iterdir())
 
 
+def test_a_folder_that_cannot_be_made_does_not_block_later_runs(folder):
+    with pytest.raises(SitecombError, match="Cannot write"):
+        folder.publish(1, hosts=[MAIN, "https://" + "a" * 300])
+    folder.publish(1)
+    assert set(folder.files()) == {"sitemap.xml"}
+
+
 def test_a_key_stays_until_there_is_another(folder):
     folder.publish(1, keys=["key-0001"])
     folder.publish(2)

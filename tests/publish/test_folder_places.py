@@ -34,7 +34,6 @@ def test_place(options, profile, origin, expected):
     ("options", "said"),
     [
         ({"public_url": "https://shop^test/"}, "--public-url"),
-        ({"public_url": CDN + "/sitemap.xml"}, f"Use {CDN}/."),
         ({"gzip": True, "profile": "both", "format": "txt"}, "--format xml"),
         ({"news": "Daily", "profile": "google", "format": "txt"}, "--format xml"),
     ],

@@ -1,12 +1,13 @@
 """What an address says about its place among similar addresses."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 Term = tuple[str, str]
 """One choice that an address makes: a parameter's name, or SEGMENT, and a value."""
 SEGMENT = "/"
+DAYS, MONTHS = "days", "months"
 
 _CALENDAR = re.compile(r"calend|kalend|agenda|schedule|rili|^cal$|^events?$", re.I)
 _SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cgi|do|action)$")
@@ -49,9 +50,11 @@ class Address(NamedTuple):
     numbered: bool
     """It names a page of a list."""
     period: str | None
-    """In a calendar, "days" or "months"."""
-    tokenless: str | None
-    """The address with its random tokens masked, if it has any."""
+    """DAYS or MONTHS, if it stands for a date."""
+    tokenless: str
+    """The whole address, with its random token masked."""
+    token: Term | None
+    """Where that token stands, as a parameter's name or the path before it, and the token."""
 
     @property
     def repeats(self) -> int:
@@ -65,33 +68,35 @@ def pattern_of(url: str) -> str:
     return parse(url).pattern
 
 
+@lru_cache(maxsize=4096)
 def parse(url: str) -> Address:
-    _, host, path, query, _ = urlsplit(url)
+    start = url.find("/", len("https://"))
+    origin, target = url[:start], url[start:]
+    path, _, query = target.partition("?")
     route, pairs = _split_query(query)
-    unpaged, numbered = _PAGE_IN_PATH.subn("/", path)
+    unpaged, pages_in_path = _PAGE_IN_PATH.subn("/", path)
     chosen = [(name, value) for name, value in pairs if not _PAGE_NAME.fullmatch(name.lower())]
-    is_numbered = bool(numbered) or len(chosen) < len(pairs)
-    target = f"{path}?{query}" if query else path
-    tokenless, tokens = _TOKEN.subn("*", target)
-    period = _period(unpaged, chosen)
+    numbered = bool(pages_in_path) or len(chosen) < len(pairs)
+    tokenless, token = _find_token(target)
+    period, undated = _find_date(unpaged, chosen)
 
-    masked_path = _NUMBER.sub("#", _DATE.sub(_mask_date, tokenless.partition("?")[0]))
-    shape = f"{host}{masked_path}?{route}{'&'.join(sorted({name for name, _ in pairs}))}"
-    if period:
-        series = shape
-    elif is_numbered:
-        series = _TOKEN.sub("*", f"{host}{unpaged}?{route}{sorted(chosen)}")
+    masked_path = _NUMBER.sub("#", _TOKEN.sub("*", path) if token else path)
+    shape = f"{origin}{masked_path}?{route}{sorted({name for name, _ in pairs})}"
+    if period or numbered:
+        series = f"{origin}{_DATE.sub(period or '', unpaged)}?{route}{sorted(undated)}"
+        series = _TOKEN.sub("*", series) if token else series
     else:
-        series = host + _LAST_NUMBER.sub("#", tokenless)
+        series = origin + _LAST_NUMBER.sub("#", tokenless)
     return Address(
         _glob(path) + (f"?{route}*" if query else ""),
         shape,
         series,
         frozenset(_path_terms(unpaged) + _query_terms(chosen)),
         tuple(filter(None, path.split("/"))),
-        is_numbered,
+        numbered,
         period,
-        tokenless if tokens else None,
+        origin + tokenless,
+        token,
     )
 
 
@@ -131,23 +136,38 @@ def _mask(segment: str) -> str:
     return segment[: min(starts)] + "*" if starts else segment
 
 
-def _mask_date(date: re.Match[str]) -> str:
-    return "<day>" if date["day"] or date["packed"] else "<month>"
-
-
-def _period(path: str, pairs: list[Term]) -> str | None:
-    found = set()
-    for name, value in [("", path), *pairs]:
-        if date := _DATE.match(value) if name else _DATE.search(value):
-            found.add(bool(date["day"] or date["packed"]))
-        elif value[-1:].isdigit() and (named := _DATE_NAME.search(name)):
-            found.add(bool(named["day"]))
-    names = {name for name, _ in pairs}
-    if names >= {"y", "m"}:
-        found.add(False)
+def _find_token(target: str) -> tuple[str, Term | None]:
+    """The last in the query or else the first in the path, as that is where sessions go."""
+    found = list(_TOKEN.finditer(target))
     if not found:
-        return None
-    return "days" if True in found or "d" in names else "months"
+        return target, None
+    in_query = "?" in target[: found[-1].start()]
+    token = found[-1 if in_query else 0]
+    before = target[: token.start()]
+    return f"{before}*{target[token.end() :]}", (re.split("[?&;]", before)[-1], token[0])
+
+
+def _find_date(path: str, pairs: list[Term]) -> tuple[str | None, list[Term]]:
+    """The period that the address stands for, and the parameters that are no part of its date."""
+    names = {name for name, _ in pairs}
+    initials = {"y", "m", "d"} if names >= {"y", "m"} or names >= {"year", "m"} else set()
+    is_day = []
+    if date := _DATE.search(path):
+        is_day.append(bool(date["day"] or date["packed"]))
+    others = []
+    for name, value in pairs:
+        if date := _DATE.match(value):
+            is_day.append(bool(date["day"] or date["packed"]))
+        elif named := _DATE_NAME.search(name):
+            is_day.append(bool(named["day"]))
+        elif name in initials:
+            is_day.append(name == "d")
+        else:
+            others.append((name, value))
+    if not is_day:
+        return None, others
+    by_month = "/month/" in path or any(value == "month" for _, value in others)
+    return (DAYS if any(is_day) and not by_month else MONTHS), others
 
 
 def _path_terms(path: str) -> list[Term]:

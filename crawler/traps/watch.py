@@ -1,37 +1,157 @@
-"""Decides, page by page, which new links lead only further into a trap."""
+"""Decides, page by page, which new links lead only further into a trap.
 
+A page is barren if neither its text nor its links give anything new. Links that only vary a
+barren page's own address are followed on trust, which runs out unless real finds renew it.
+"""
+
+import re
 from collections.abc import Callable, Mapping
 
-from crawler.traps.address import pattern_of
+from crawler.traps.address import DAYS, Address, parse, pattern_of
+from crawler.traps.budgets import Budgets, Trust
+from crawler.traps.calendars import Calendars
+from crawler.traps.case import Case, Claim
+from crawler.traps.filters import Filters
+from crawler.traps.lists import Lists
+from crawler.traps.loops import Loops
+from crawler.traps.memory import Recent
+from crawler.traps.sessions import Sessions
+from crawler.traps.steps import sort_steps
 from crawler.traps.visit import Finding, Visit
 
 __all__ = ["Finding", "TrapWatch", "Visit", "pattern_of"]
+
+_SOUND = Finding(None, ())
+_WORD_END = re.compile(r"[-_,+.]")
+_MANY_VARIANTS = 4
+_INFORMED = 10
+"""Pages of a pattern after which this process knows what they usually link to."""
+_LONGEST_RUN = {Trust.PAGES: 30, Trust.STEPS: 150}
+"""Barren pages in a row, so that one endless list cannot live on the finds of its neighbours."""
 
 
 class TrapWatch:
     def __init__(self, allowed: Callable[[str], bool]) -> None:
         self._allowed = allowed
-        self._sketches: set[int] = set()
-        self._totals: dict[str, tuple[int, int]] = {}
-        self._spent: dict[str, tuple[int, int]] = {}
-
-    def see(self, visit: Visit) -> Finding:
-        fresh = visit.sketch not in self._sketches
-        self._sketches.add(visit.sketch)
-        if (fresh and not (visit.before and visit.before[1])) or self._allowed(visit.url):
-            return Finding(None, ())
-        pattern = pattern_of(visit.url)
-        if any(pattern_of(link) != pattern for link in visit.unknown):
-            return Finding(None, ())
-        admitted, refused = self._spent.get(pattern, (0, 0))
-        room = max(0, 150 - admitted - self._totals.get(pattern, (0, 0))[0])
-        over = visit.unknown[room:]
-        self._spent[pattern] = (admitted + len(visit.unknown) - len(over), refused + len(over))
-        return Finding(pattern, over)
+        self._budgets = Budgets()
+        self._sketches: Recent[int, bool] = Recent(50_000)
+        self._examined: Recent[str, int] = Recent(5_000)
+        self._barren_runs: Recent[str, int] = Recent(5_000)
+        self._loops = Loops()
+        self._sessions = Sessions(self._budgets)
+        self._calendars = Calendars(self._budgets)
+        self._filters = Filters(self._budgets)
+        self._lists = Lists()
 
     def load(self, budgets: Mapping[str, tuple[int, int]]) -> None:
-        self._totals = dict(budgets)
+        """Take the store's totals of links admitted and refused."""
+        self._budgets.load(budgets)
 
     def take_spent(self) -> dict[str, tuple[int, int]]:
-        spent, self._spent = self._spent, {}
-        return spent
+        """What to add to those totals. A reward for a find is a negative number."""
+        return self._budgets.take_spent()
+
+    def see(self, visit: Visit) -> Finding:
+        url, before = visit.url, visit.before
+        fresh = not self._sketches.swap(visit.sketch, True) and not visit.unlistable
+        if before and before[1] and before[0] == visit.sketch:
+            fresh = False  # Last night it was not the first with this text.
+        suspect = (
+            not fresh
+            or (before is not None and bool(before[1] or visit.unknown))
+            or (bool(visit.unknown) and _offers_variants(visit))
+        )
+        if not suspect and not url.startswith(self._budgets.watched, url.find("/", 8)):
+            return _SOUND
+        if self._allowed(url):
+            return _SOUND
+        page = parse(url)
+        self._sessions.note(page, visit.sketch)
+        if before and not before[1] and not visit.unknown:
+            suspect = self._budgets.is_trap(page.pattern) and not fresh
+        elif not suspect:
+            filtered = self._budgets.used(page.pattern, Trust.FILTERS)
+            suspect = bool(filtered) or self._sessions.is_proven(page)
+        if suspect:
+            return self._examine(visit, page, fresh)
+        self._record(page, barren=False, found=before is None)
+        return _SOUND
+
+    def _examine(self, visit: Visit, page: Address, fresh: bool) -> Finding:
+        examined = self._examined.get(page.pattern) or 0
+        self._examined.swap(page.pattern, examined + 1)
+        was_trap = visit.before is not None and self._budgets.is_trap(page.pattern)
+        case = Case(visit, fresh, informed=not was_trap or examined >= _INFORMED)
+        self._loops.sort(case)
+        self._sessions.sort(case)
+        self._calendars.sort(case)
+        filters = self._filters.sort(case)
+        sort_steps(case)
+
+        found = not case.unknown.isdisjoint(case.outward)
+        shows_more = self._lists.shows_more(case, filters)
+        barren = not (found or case.fresh or shows_more)
+        if visit.before and not visit.before[1]:
+            barren = False
+        elif visit.before and (filters or visit.before[0] == visit.sketch):
+            barren = not found
+        self._record(page, barren, found or (case.fresh and not visit.before), filters)
+
+        # Trust that is left over from an earlier night would make the trap grow.
+        closed = was_trap and (barren or visit.before == (visit.sketch, None))
+        refused = [
+            url
+            for claim in case.claims
+            if barren or not _is_vouched_for(claim, page)
+            for url in self._settle(claim, page, closed)
+        ]
+        self._budgets.refuse(page.pattern, len(refused))
+        return Finding(page.pattern if barren else None, frozenset(refused))
+
+    def _record(self, page: Address, barren: bool, found: bool, filters: int = 0) -> None:
+        self._calendars.note(page, barren)
+        run = self._barren_runs.get(page.series) or 0
+        self._barren_runs.swap(page.series, run + 1 if barren else 0)
+        if found:
+            for trust in _earned_by(page, filters):
+                self._budgets.reward(page.pattern, trust)
+
+    def _settle(self, claim: Claim, page: Address, closed: bool) -> list[str]:
+        """Pay for as many links as the budget allows, and return the rest."""
+        scope, trust, urls = claim
+        urls = [url for url in urls if not self._allowed(url)]
+        run = self._barren_runs.get(page.series) or 0
+        spent = closed or run > _LONGEST_RUN.get(trust, run)
+        room = 0 if spent else self._budgets.room(scope, trust)
+        if room and trust is Trust.BRANCHES:
+            room = len(urls)  # However wide a hub is, it is followed whole.
+        self._budgets.spend(scope, trust, min(room, len(urls)))
+        return urls[room:]
+
+
+def _offers_variants(visit: Visit) -> bool:
+    """A quick test for new links that build on the page's own address."""
+    path = visit.url.partition("?")[0]
+    name = path.rstrip("/").rpartition("/")[2]
+    if path.count("/" + name) > 2:
+        return True
+    if len(visit.unknown) < _MANY_VARIANTS:
+        return False
+    is_root = path.count("/") == 3 and path.endswith("/")
+    stem = path + "?" if is_root else _WORD_END.split(name, maxsplit=1)[0]
+    return sum(stem in link for link in visit.unknown) >= _MANY_VARIANTS
+
+
+def _is_vouched_for(claim: Claim, page: Address) -> bool:
+    """Whether a page that gave something new passes these links for free."""
+    if claim.trust is Trust.DAYS:
+        return page.period == DAYS
+    return claim.trust in (Trust.MONTHS, Trust.PAGES, Trust.STEPS, Trust.BRANCHES)
+
+
+def _earned_by(page: Address, filters: int) -> tuple[Trust, ...]:
+    if page.period:
+        return (Trust.MONTHS, Trust.DAYS) if page.period == DAYS else (Trust.MONTHS,)
+    if filters > 1:
+        return (Trust.FILTERS,)
+    return (Trust.PAGES,) if page.numbered else (Trust.STEPS, Trust.BRANCHES)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
 
-from crawler.page.times import parse_time
+from crawler.page.times import BEIJING, parse_time
 from crawler.urls.resolve import absolute, resolve
 
 _BLANKS = " \t\n\v\f\x00\x1a\xa0\u3000\u2002\u2003\u2009\u202f\u200b\u200e\u200f\u2060\ufeff"
@@ -12,6 +14,15 @@ _FULL_URL = re.compile(r"https?://", re.IGNORECASE)
 _HOST_FIRST = re.compile(r"(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,63}(?::\d+)?/|www\.")
 _RELATIVE = re.compile(r"[^\s:,;]*(?:/|\.(?:s?html?|php|aspx?|jsp)\b)\S*|\?\S+")
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})\b(.*)")
+_MONTH = r"(?P<month>[A-Za-z]{3,9})\.?"
+_MONTH_NAMED = [
+    re.compile(rf"{start},?[ -](?P<year>\d{{4}})(?:,? (?P<clock>\d\d?:[\d:]+))?")
+    for start in (rf"(?P<day>\d\d?)[ -]{_MONTH}", rf"{_MONTH} (?P<day>\d\d?)")
+]
+_EXCEL_DAYS = re.compile(r"[0-9]{5}(\.[0-9]+)?")
+_EXCEL_EPOCH = int(datetime(1899, 12, 30, tzinfo=BEIJING).timestamp())
+_UNIX_SECONDS = re.compile(r"[0-9]{9,10}")
+_PATH_TAIL = re.compile(r"[^:]*(?:/|\.[a-z]{3,5}$)")
 
 
 def clean(cell: str) -> str:
@@ -46,8 +57,16 @@ def address_in(cell: str, base: str | None) -> str | None:
     return None
 
 
+def is_path_tail(text: str) -> bool:
+    """Whether `text` looks like the end of a URL that was cut before it."""
+    return bool(_PATH_TAIL.match(text)) and not is_date(text)
+
+
 def is_date(cell: str) -> bool:
-    return bool(_YEAR_LAST.match(cell)) or (not cell.isdigit() and parse_time(cell) is not None)
+    """A bare number is a date only in a column that says so."""
+    if cell.replace(".", "", 1).isdigit():
+        return False
+    return bool(_YEAR_LAST.match(cell)) or time_in(cell, None) is not None
 
 
 def day_comes_first(cells: Iterable[str]) -> bool | None:
@@ -58,8 +77,16 @@ def day_comes_first(cells: Iterable[str]) -> bool | None:
     return None if day_first == month_first else day_first
 
 
+@lru_cache(maxsize=1 << 14)
 def time_in(cell: str, day_first: bool | None) -> int | None:
     """Unix seconds; None if it is no date, or could be two."""
+    if _EXCEL_DAYS.fullmatch(cell):
+        return _EXCEL_EPOCH + round(float(cell) * 86_400)
+    if _UNIX_SECONDS.fullmatch(cell):
+        return int(cell)
+    for pattern in _MONTH_NAMED:
+        if named := pattern.fullmatch(cell):
+            return parse_time("{day} {month} {year} {clock}".format_map(named.groupdict("00:00")))
     found = _YEAR_LAST.match(cell)
     if not found:
         return parse_time(cell)

@@ -2,8 +2,10 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, cast
 
@@ -17,6 +19,7 @@ MAX_SITEMAP_BYTES = 128 << 20
 
 _BLOCK = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+_MARKUP = re.compile(r"[\ufeff\s]*<(?!https?:)")
 _GZIP = b"\x1f\x8b"
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -28,14 +31,13 @@ class Document:
     head: str
     """The first few thousand characters."""
     encoding: str
-    has_bom: bool
     size: int
     """Bytes after gunzip."""
     gzipped: bool
 
     @property
     def is_markup(self) -> bool:
-        return self.head.lstrip("\ufeff \t\n").startswith("<")
+        return bool(_MARKUP.match(self.head))
 
 
 def unpack(data: bytes) -> bytes:
@@ -43,12 +45,13 @@ def unpack(data: bytes) -> bytes:
     return b"".join(_blocks(_gunzipped(io.BytesIO(data)), MAX_SITEMAP_BYTES))
 
 
-def open_document(file: IO[bytes], limit: int = MAX_SITEMAP_BYTES) -> Document:
+@contextmanager
+def open_document(file: IO[bytes], limit: int = MAX_SITEMAP_BYTES) -> Iterator[Document]:
     """Raises SitecombError if `file` is no text, or holds over `limit` bytes after gunzip."""
     if not file.seekable():
         file = io.BytesIO(file.read(limit + 1))
     stream = _gunzipped(file)
-    size, sample = 0, b""
+    size, sample, cut_off = 0, b"", b""
     for block in _blocks(stream, limit):
         if not size and block.startswith(_ARCHIVES):
             raise SitecombError(
@@ -57,15 +60,18 @@ def open_document(file: IO[bytes], limit: int = MAX_SITEMAP_BYTES) -> Document:
         size += len(block)
         # ASCII says nothing about the encoding, and a list may be ASCII for a million lines.
         if sample.isascii():
-            sample = _whole_characters(block)
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10).best()
+            sample, cut_off = _split_between_characters(cut_off + block)
+    # URLs are not prose. With next to nothing to score, the first encoding that fits wins.
+    match = from_bytes(
+        sample, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise SitecombError(_("This is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8."))
     stream.seek(0)
-    text = io.TextIOWrapper(stream, match.encoding, errors="replace")
-    head = text.read(4096)
-    text.seek(0)
-    return Document(text, head, match.encoding, head[:1] == "\ufeff", size, stream is not file)
+    with io.TextIOWrapper(stream, match.encoding, errors="replace") as text:
+        head = text.read(4096)
+        text.seek(0)
+        yield Document(text, head, match.encoding, size, stream is not file)
 
 
 def _gunzipped(file: IO[bytes]) -> IO[bytes]:
@@ -88,9 +94,10 @@ def _blocks(stream: IO[bytes], limit: int) -> Iterator[bytes]:
         raise SitecombError(_("The gzip data is damaged or cut short. Pack it again.")) from None
 
 
-def _whole_characters(block: bytes) -> bytes:
-    """Cut a block at its last line break or tag, on an even byte for the sake of UTF-16."""
+def _split_between_characters(block: bytes) -> tuple[bytes, bytes]:
+    """Cut a full block at its last line break or tag, on an even byte for the sake of UTF-16."""
     if len(block) < _BLOCK:
-        return block
+        return block, b""
     end = max(map(block.rfind, b"\n\r>")) + 1 or len(block)
-    return block[: end - end % 2]
+    end -= end % 2
+    return block[:end], block[end:]

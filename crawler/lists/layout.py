@@ -7,7 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from crawler.i18n import _
-from crawler.lists.cells import clean, day_comes_first, is_address, is_date
+from crawler.lists.cells import (
+    clean,
+    day_comes_first,
+    is_address,
+    is_date,
+    is_path_tail,
+    resembles_address,
+)
 
 _SEPARATORS = "\t,;|，"
 _URL_NAME = re.compile(
@@ -63,13 +70,15 @@ def find_table(
     if not scores[separator][0]:
         return None
     rows = splits[separator]
-    data = _with_address(rows, base)
-    counts = Counter(i for _n, row in data for i, cell in enumerate(row) if is_address(cell, base))
     header_line, header = _header(rows, base)
-    columns = sorted(i for i, count in counts.items() if count * 2 > max(counts.values()))
-    url = _url_column(columns, counts, header, on_problem)
-    body = [(n, row) for n, row in data if n > header_line and is_address(_at(row, url), base)]
-    width = len(header) or Counter(len(row) for _n, row in body).most_common(1)[0][0]
+    data = [(n, row) for n, row in _with_address(rows, base) if n > header_line]
+    counts = Counter(i for _n, row in data for i, cell in enumerate(row) if is_address(cell, base))
+    url = _url_column(counts, header, on_problem)
+    body = [(n, row) for n, row in data if is_address(_at(row, url), base)]
+    usual = Counter(len(row) for _n, row in body).most_common(1)[0][0]
+    width = len(header) if len(header) > 1 else usual
+    if len(header) < 2 and url == 0 and separator != "\t":
+        _doubt_separator(body, separator, named_table, on_problem)
     date = _date_column([row for _n, row in body], header, width, on_problem)
     order = None if date is None else day_comes_first(_at(row, date) for _n, row in body)
     first_line = header_line + 1 if header else body[0][0]
@@ -87,13 +96,20 @@ def _with_address(rows: list[tuple[int, Row]], base: str | None) -> list[tuple[i
 def _header(rows: list[tuple[int, Row]], base: str | None) -> tuple[int, Row]:
     """The row that names a URL column, else a row of full width right above the data."""
     data = _with_address(rows, base)
-    lines = {n for n, _row in data}
+    first_line, first_row = data[0]
     # A title may quote the site's address, so the header may come after one such row.
-    top = [(n, row) for n, row in rows if any(row) and n not in lines and n < data[:2][-1][0]]
-    named = [(n, row) for n, row in top if any(map(is_url_name, row))]
-    above = [(n, row) for n, row in top if n < data[0][0]][-1:]
-    full = [(n, row) for n, row in above if len(row) == len(data[0][1]) and all(row[:2])]
-    return (named or [(n, row) for n, row in full if not any(map(is_date, row))] or [(0, [])])[-1]
+    last_line = data[1][0] if len(data) > 1 else first_line
+    top = [
+        (n, row)
+        for n, row in rows
+        if n < last_line and any(row) and not any(map(resembles_address, row))
+    ]
+    if named := [(n, row) for n, row in top if any(map(is_url_name, row))]:
+        return ([(n, row) for n, row in named if n < first_line] or named)[-1]
+    for n, row in [(n, row) for n, row in top if n < first_line][-1:]:
+        if len(row) == len(first_row) and any(row[1:]) and not any(map(is_date, row)):
+            return n, row
+    return 0, []
 
 
 def _score(rows: list[tuple[int, Row]], expected: bool, base: str | None) -> tuple[int, int]:
@@ -117,11 +133,25 @@ def _stands_alone(cell: str, base: str | None) -> bool:
     return not cell or " " in cell or not cell.isascii() or is_date(cell) or is_address(cell, base)
 
 
-def _url_column(
-    columns: list[int], counts: Counter[int], header: Row, on_problem: Callable[[str], None]
-) -> int:
+def _doubt_separator(
+    body: list[tuple[int, Row]], separator: str, expected: bool, on_problem: Callable[[str], None]
+) -> None:
+    """With no header, say so if what is cut off could be part of the URL."""
+    for line, row in body:
+        tail = _at(row, 1)
+        if tail and " " not in tail and (is_path_tail(row[-1]) if expected else not is_date(tail)):
+            message = _(
+                "Line {line} and those like it are cut at {separator} into columns. "
+                "If that belongs to the URLs, put quotes around them."
+            )
+            on_problem(message.format(line=line, separator=repr(separator)))
+            return
+
+
+def _url_column(counts: Counter[int], header: Row, on_problem: Callable[[str], None]) -> int:
+    columns = sorted(i for i, count in counts.items() if count * 2 > max(counts.values()))
     named = [i for i in sorted(counts) if is_url_name(_at(header, i))]
-    pages = named or [i for i in columns if not _OTHER_URL.search(_at(header, i))] or columns
+    pages = named or sorted(columns, key=lambda i: bool(_OTHER_URL.search(_at(header, i))))
     if len(pages) > 1:
         message = _(
             "Several columns hold URLs, and only column {column} is read. "

@@ -98,7 +98,8 @@ def read_batches(
         for event, element in parser.read_events():
             if root is None:
                 root = _checked_root(cast(Element, element), document)
-            ended = ended or (event == "end" and element is root)
+            # On closing, lxml also ends the elements that a cut file left open.
+            ended = ended or (event == "end" and element is root and bool(block))
         held += len(block)
         if root is None:
             if error or not block or held > MAX_ENTRY:

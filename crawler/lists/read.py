@@ -13,14 +13,17 @@ from crawler.i18n import N_, _
 from crawler.lists import cells
 from crawler.lists.document import Document, open_document
 from crawler.lists.layout import Table, find_table, is_url_name, split_rows
+from crawler.lists.quoting import without_credentials
 from crawler.lists.sitemap import read_xml
 from crawler.page.times import plausible
+from crawler.printable import printable
 from crawler.urls.resolve import absolute
 
 MAX_LIST_BYTES = 1 << 30
 
 _HEAD_LINES = 300
-_REST_OF_PATH = re.compile(r"[^:]*(?:/|\.[a-z]{3,5}$)")
+_DATE_BESIDE = re.compile(r"(\S*[^\s,;])(?:\s*[,;]\s*|\s+)(\d[^,;]{7,40})")
+_GLUED = re.compile(r"https?://(?:[^?]*[^?/=])?https?:?//", re.IGNORECASE)
 
 _NO_URL = N_("Line {line} is skipped: {text} is not a full URL. Start it with https:// or http://.")
 _NO_SEED = N_("Line {line} is skipped: {text} is neither a full URL nor a path that starts with /.")
@@ -34,6 +37,9 @@ _WIDE = N_(
     "Line {line} is skipped: it has more cells than the others, so {text} may be cut short. "
     "Put quotes around a cell that holds the separator."
 )
+_ABOVE = N_("Line {line} is skipped: {text} stands above the heading of its column.")
+_TWO = N_("Line {line} is skipped: {text} runs two URLs together. Put each on its own line.")
+_QUOTE = N_("Line {line} opens a quote that takes in the URLs below it. Close the quote.")
 _INDEX = N_("Line {line} is skipped: {text} is a sitemap, not a page. Give that file instead.")
 _DATE = N_("Line {line} gets no date: {text} is not one clear date. Write it as YYYY-MM-DD.")
 _RANGE = N_("Line {line} gets no date: {text} is before 1995 or in the future.")
@@ -48,8 +54,7 @@ def read_list(file: Path, base: str | None, on_problem: Callable[[str], None]) -
     its end raises UsageError.
     """
     try:
-        with file.open("rb") as binary:
-            document = open_document(binary, MAX_LIST_BYTES)
+        with file.open("rb") as binary, open_document(binary, MAX_LIST_BYTES) as document:
             named_table = not {".csv", ".tsv"}.isdisjoint(map(str.lower, file.suffixes))
             yield from _Reader(base, on_problem).read(document, named_table)
     except OSError as error:
@@ -89,44 +94,58 @@ class _Reader:
     def _plain(self, lines: Iterable[str], first_line: int) -> Iterator[Listed]:
         for number, line in enumerate(lines, 1):
             text = line.strip()
-            # Nearly every line of a long list ends here.
-            if text.isascii() and " " not in text and "\t" not in text and (url := absolute(text)):
+            # Nearly every line of a long list ends here. These tests cost less than one regex.
+            if (
+                " " not in text
+                and "\t" not in text
+                and "," not in text
+                and ";" not in text
+                and "//" not in text[8:]
+                and "\ufffd" not in text
+                and (url := absolute(text))
+            ):
                 yield url, None
                 continue
             text = cells.clean(text)
-            if not text or text.startswith("#") or is_url_name(text):
-                continue
-            if number < first_line and not cells.address_in(text, self.base):
-                continue
-            first, *rest = text.split(maxsplit=1)
-            date = ""
-            if rest and cells.is_date(rest[0]):
-                text, date = first, rest[0]
-            elif rest and cells.is_address(first, self.base) and not _REST_OF_PATH.match(rest[0]):
-                self._report(_SPACE, number, text)
-                continue
-            if url := self._url(text, number):
-                yield url, self._date(date, number)
+            is_title = number < first_line and not cells.address_in(text, self.base)
+            if text and not (is_title or text.startswith("#") or is_url_name(text)):
+                yield from self._untidy_line(text, number)
+
+    def _untidy_line(self, text: str, line: int) -> Iterator[Listed]:
+        date = ""
+        if (found := _DATE_BESIDE.fullmatch(text)) and cells.is_date(found[2]):
+            text, date = found.groups()
+        first, *rest = text.split(maxsplit=1)
+        if rest and cells.is_address(first, self.base) and not cells.is_path_tail(rest[0]):
+            self._report(_SPACE, line, text)
+        elif url := self._url(text, line):
+            yield url, self._date(date, line)
 
     def _table(self, lines: Iterable[str], table: Table) -> Iterator[Listed]:
-        for number, raw in split_rows(lines, table.separator):
-            row = [cells.clean(cell) for cell in raw]
-            if not any(row) or row == table.header:
+        for number, row in split_rows(lines, table.separator):
+            if len(row) < table.width:
+                row += [""] * (table.width - len(row))
+            text = cells.clean(row[table.url])
+            if "\n" in "".join(row) and any("://" in cell.partition("\n")[2] for cell in row):
+                self._report(_QUOTE, number, text)
+            if not cells.resembles_address(text) and _is_filler(row, number, table):
                 continue
-            row += [""] * (table.width - len(row))
-            text = row[table.url]
-            if number < table.first_line and not cells.resembles_address(text):
+            if table.header and number < table.first_line:
+                self._report(_ABOVE, number, text)
                 continue
-            if any(row[table.width :]):
-                if table.url < table.width - 1:
+            if extra := cells.clean("".join(row[table.width :])):
+                if table.url < table.width - 1 or " " in extra or cells.is_date(extra):
                     self._report(_WIDE, number, text)
                     continue
-                text = cells.clean(table.separator.join(raw[table.url :]))
+                text = cells.clean(table.separator.join(row[table.url :]))
             if url := self._url(text, number):
-                date = "" if table.date is None else row[table.date]
+                date = "" if table.date is None else cells.clean(row[table.date])
                 yield url, self._date(date, number, table.day_first)
 
     def _url(self, text: str, line: int) -> str | None:
+        if _GLUED.match(text):
+            self._report(_TWO, line, text)
+            return None
         url = cells.address_in(text, self.base)
         if url is None:
             unusable = _BYTES if "\ufffd" in text else _NO_SEED if self.base else _NO_URL
@@ -143,5 +162,11 @@ class _Reader:
         return None
 
     def _report(self, message: str, line: int, text: str) -> None:
-        # repr keeps control characters out of the terminal.
-        self.on_problem(_(message).format(line=line, text=repr(text[:120])))
+        shown = f'"{printable(without_credentials(text)[:120])}"'
+        self.on_problem(_(message).format(line=line, text=shown))
+
+
+def _is_filler(row: list[str], line: int, table: Table) -> bool:
+    """A title, an empty row, or the header, which comes again where files were joined."""
+    row = [cells.clean(cell) for cell in row]
+    return line < table.first_line or not any(row) or row == table.header

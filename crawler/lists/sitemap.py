@@ -29,9 +29,9 @@ def read_sitemap(data: bytes) -> Iterator[SitemapItem]:
     Raises SitecombError if `data` is none of these, is past a limit, or breaks off. The items
     before the break have been yielded by then.
     """
-    document = open_document(io.BytesIO(data))
-    items = read_xml(document) if document.is_markup else _read_text(document)
-    yield from (item for item in items if item.loc and "\ufffd" not in item.loc)
+    with open_document(io.BytesIO(data)) as document:
+        items = read_xml(document) if document.is_markup else _read_text(document)
+        yield from (item for item in items if item.loc and "\ufffd" not in item.loc)
 
 
 def read_xml(document: Document) -> Iterator[SitemapItem]:

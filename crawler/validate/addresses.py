@@ -3,6 +3,7 @@
 import re
 
 from crawler.exporters.profiles import Profile
+from crawler.lists.quoting import without_credentials
 from crawler.urls.resolve import absolute
 from crawler.urls.site import origin_of
 from crawler.validate.result import FileResult
@@ -10,14 +11,9 @@ from crawler.validate.result import FileResult
 # RFC 3986, section 2. Brackets belong around an IPv6 host only.
 _ALLOWED = r"A-Za-z0-9\-._~:/?@!$&'()*+,;="
 _ESCAPE = "%[0-9A-Fa-f]{2}"
-_FLAWLESS = re.compile(rf"(?:[{_ALLOWED}]++|{_ESCAPE})*+")
+_FLAWLESS = re.compile(rf"[{_ALLOWED}]*+(?:{_ESCAPE}[{_ALLOWED}]*+)*+")
 _READABLE = re.compile(rf"(?:[{_ALLOWED}#]++|{_ESCAPE}|[^\x00-\xa0\s\ufeff])*+")
 _START = re.compile(r"https?://(?:\[[0-9a-f:.]+\]|(?=[^/?#\s]))", re.IGNORECASE)
-_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
-
-
-def without_credentials(url: str) -> str:
-    return _CREDENTIALS.sub("", url, count=1)
 
 
 def check_spelling(text: str, line: int, result: FileResult) -> str | None:
@@ -57,7 +53,7 @@ class Addresses:
             self._scope
             and loc.startswith(self._scope)
             and len(loc) <= self._profile.max_loc
-            and _FLAWLESS.fullmatch(loc)
+            and _FLAWLESS.fullmatch(loc, len(self._scope))
             and "&amp;" not in loc
             and key not in self.seen
             and key not in self._earlier

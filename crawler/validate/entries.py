@@ -4,11 +4,12 @@ from crawler.exporters.profiles import Profile
 from crawler.lists.markup import Element, line_of, local_name, written_name
 from crawler.validate.addresses import Addresses
 from crawler.validate.extensions import Extensions
-from crawler.validate.fields import FIELDS
+from crawler.validate.fields import Fields
 from crawler.validate.result import FileResult
 
+_ORDER = ("loc", "lastmod", "changefreq", "priority")
 _XML_SPACE = " \t\n\r"
-_MOST_REMEMBERED = 10_000
+_MOST_REMEMBERED = 5_000
 
 
 class Entries:
@@ -24,7 +25,9 @@ class Entries:
         self._is_index = result.kind == "index"
         self._namespace = root.tag.removesuffix(local_name(root))
         self._tag = self._namespace + ("sitemap" if self._is_index else "url")
-        self._names = ["loc", "lastmod"] if self._is_index else ["loc", *FIELDS]
+        self._names = _ORDER[:2] if self._is_index else _ORDER
+        fields = Fields(profile)
+        self._checks = {1: fields.lastmod, 2: fields.changefreq, 3: fields.priority}
         self._ranks = {self._namespace + name: rank for rank, name in enumerate(self._names)}
         # Most values come again and again, so those that passed are not checked twice.
         self._passed: list[set[str | None]] = [set() for _name in self._names]
@@ -38,7 +41,8 @@ class Entries:
                 self._result.add("ignored_tag", line_of(entry), written_name(entry))
             else:
                 self._result.add("unknown_tag", line_of(entry), written_name(entry))
-            self.check_no_text(entry.tail, entry)
+            if entry.tail != "\n":
+                self.check_no_text(entry.tail, entry)
 
     def check_no_text(self, text: str | None, near: Element) -> None:
         if text and not text.isspace():
@@ -65,28 +69,24 @@ class Entries:
             if len(child):
                 self._result.add("unknown_tag", line_of(child[0]), written_name(child[0]))
             if not rank:
-                loc = self._loc(child)
-            elif child.text not in passed[rank]:
-                self._field(child, rank)
+                loc = (child.text or "").strip(_XML_SPACE)
+                if loc and not self._addresses.is_plain(loc):
+                    self._addresses.check(loc, line_of(child))
+            elif (text := child.text) not in passed[rank]:
+                self._field(child, rank, text)
         if not loc:
             self._result.add("missing_tag", line_of(entry), "loc")
+        elif self._is_index and len(self.parts) < self._profile.max_urls:
+            self.parts.append((loc, line_of(entry)))
         if others:
             self._others(loc, others)
 
-    def _loc(self, tag: Element) -> str:
-        loc = (tag.text or "").strip(_XML_SPACE)
-        if loc and not self._addresses.is_plain(loc):
-            self._addresses.check(loc, line_of(tag))
-        if loc and self._is_index and len(self.parts) < self._profile.max_urls:
-            self.parts.append((loc, line_of(tag)))
-        return loc
-
-    def _field(self, tag: Element, rank: int) -> None:
-        text = (tag.text or "").strip(_XML_SPACE)
-        if objection := FIELDS[self._names[rank]](text, self._profile):
+    def _field(self, tag: Element, rank: int, written: str | None) -> None:
+        text = (written or "").strip(_XML_SPACE)
+        if objection := self._checks[rank](text):
             self._result.add(objection[0], line_of(tag), text or '""', expected=objection[1])
         elif len(self._passed[rank]) < _MOST_REMEMBERED:
-            self._passed[rank].add(tag.text)
+            self._passed[rank].add(written)
 
     def _others(self, loc: str, tags: list[Element]) -> None:
         foreign = []

@@ -2,8 +2,8 @@
 
 import re
 import time
-from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import cache
 
 from crawler.exporters.profiles import CHANGE_FREQUENCIES, Profile
 from crawler.page.times import plausible
@@ -11,10 +11,11 @@ from crawler.page.times import plausible
 DATE_EXAMPLE = "2024-03-01"
 TIME_EXAMPLE = "2024-03-01T09:30:00+08:00"
 
-_W3C_TIME = re.compile(
-    r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:[0-5]\d))?)?)?", re.ASCII
-)
-_DECIMAL = re.compile(r"\+?(\d+\.?\d*|\.\d+)", re.ASCII)
+_HOUR_MINUTE = r"(?:[01]\d|2[0-3]):[0-5]\d"
+_CLOCK = rf"T{_HOUR_MINUTE}(?::[0-5]\d(?:\.\d++)?+)?+(?:Z|[+-]{_HOUR_MINUTE})"
+_W3C_TIME = re.compile(rf"\d{{4}}(?:-\d\d(?:-\d\d(?:{_CLOCK})?+)?+)?+", re.ASCII)
+_DECIMAL = re.compile(r"\+?(\d++\.?\d*+|\.\d++)", re.ASCII)
+_NEW_YEAR = "0000-01-01T00:00Z"
 _DAY = 86_400
 
 Objection = tuple[str, str]
@@ -26,33 +27,38 @@ def w3c_time(text: str) -> float | None:
     if not _W3C_TIME.fullmatch(text):
         return None
     try:
-        moment = datetime.fromisoformat(text + "0000-01-01"[len(text) :])
+        return datetime.fromisoformat(
+            text if "T" in text else text + _NEW_YEAR[len(text) :]
+        ).timestamp()
     except ValueError:
         return None
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
-def _lastmod(text: str, profile: Profile) -> Objection | None:
-    seconds = w3c_time(text)
-    if seconds is None:
-        return "lastmod", DATE_EXAMPLE if profile.date_only else TIME_EXAMPLE
-    if profile.date_only and len(text) != len(DATE_EXAMPLE):
-        return "lastmod_time", ""
-    # It is tomorrow already in some zone.
-    return None if plausible(seconds, time.time() + _DAY) else ("lastmod_untrue", "")
+class Fields:
+    """One method a field, each giving None for a sound value."""
 
+    def __init__(self, profile: Profile) -> None:
+        self._date_only = profile.date_only
+        self._bad_date = "lastmod", DATE_EXAMPLE if profile.date_only else TIME_EXAMPLE
+        # Times seldom repeat, but their days do.
+        self._day = cache(self._day_objection)
 
-def _changefreq(text: str, profile: Profile) -> Objection | None:
-    return None if text in CHANGE_FREQUENCIES else ("changefreq", ", ".join(CHANGE_FREQUENCIES))
+    def lastmod(self, text: str) -> Objection | None:
+        if not _W3C_TIME.fullmatch(text):
+            return self._bad_date
+        if self._date_only and len(text) != len(DATE_EXAMPLE):
+            return "lastmod_time", ""
+        return self._day(text[:10])
 
+    def changefreq(self, text: str) -> Objection | None:
+        return None if text in CHANGE_FREQUENCIES else ("changefreq", ", ".join(CHANGE_FREQUENCIES))
 
-def _priority(text: str, profile: Profile) -> Objection | None:
-    return None if _DECIMAL.fullmatch(text) and float(text) <= 1 else ("priority", "")
+    def priority(self, text: str) -> Objection | None:
+        return None if _DECIMAL.fullmatch(text) and float(text) <= 1 else ("priority", "")
 
-
-FIELDS: dict[str, Callable[[str, Profile], Objection | None]] = {
-    "lastmod": _lastmod,
-    "changefreq": _changefreq,
-    "priority": _priority,
-}
-"""In the order that they follow `loc`."""
+    def _day_objection(self, day: str) -> Objection | None:
+        midnight = w3c_time(day)
+        if midnight is None:
+            return self._bad_date
+        # It is tomorrow already in some zone.
+        return None if plausible(midnight, time.time() + _DAY) else ("lastmod_untrue", "")

@@ -1,10 +1,9 @@
 """The rules for one file as a whole: its format, encoding and size."""
 
 import re
-from typing import IO
 
 from crawler.exporters.profiles import NAMESPACES, Profile
-from crawler.lists.document import Document, open_document
+from crawler.lists.document import Document
 from crawler.lists.markup import (
     DECLARATION,
     Element,
@@ -29,10 +28,9 @@ _SOUND_DECLARATION = re.compile(
 
 
 def check_file(
-    file: IO[bytes], result: FileResult, profile: Profile, addresses: Addresses
+    document: Document, result: FileResult, profile: Profile, addresses: Addresses
 ) -> list[tuple[str, int]]:
-    """Fill `result` in, and return the parts of an index. Raises as `open_document` does."""
-    document = open_document(file)
+    """Fill `result` in, and return the parts of an index."""
     result.size = document.size
     if document.size >= profile.max_bytes:
         result.add("too_large", None, document.size, limit=profile.max_bytes)
@@ -50,7 +48,7 @@ def check_file(
         _check_text(document, result, addresses, None if baidu_txt else "long_line")
     if result.entries > profile.max_urls:
         result.add("too_many_urls", None, result.entries, limit=profile.max_urls)
-    if not result.entries and not result.counts["malformed"]:
+    if result.kind and not result.entries and not result.counts["malformed"]:
         result.add("empty")
     return parts
 
@@ -79,7 +77,9 @@ def _check_xml(
 ) -> list[tuple[str, int]]:
     checker = None
     try:
-        for root, entries in read_batches(document, result.add):
+        for root, entries in read_batches(
+            document, lambda slip, line: result.add(slip.value, line)
+        ):
             if result.kind is None:
                 _check_declaration(document.head, result)
                 checker = _check_root(root, result, profile, addresses)

@@ -11,9 +11,11 @@ from urllib.parse import unquote
 from crawler.errors import SitecombError, UsageError
 from crawler.exporters.profiles import PROFILES, Profile
 from crawler.i18n import _
+from crawler.lists.document import open_document
+from crawler.lists.quoting import without_credentials
 from crawler.urls.resolve import absolute, resolve_header
 from crawler.urls.site import origin_of, same_host, target_of
-from crawler.validate.addresses import Addresses, without_credentials
+from crawler.validate.addresses import Addresses
 from crawler.validate.files import check_file
 from crawler.validate.result import FileResult, Validation
 
@@ -61,10 +63,10 @@ def _check(
     result = FileResult(without_credentials(str(source)), profile.name)
     parts = []
     try:
-        with _opened(source, result) as (file, source):
+        with _opened(source, result) as (file, source), open_document(file) as document:
             location = without_credentials(source) if isinstance(source, str) else None
             addresses = Addresses(result, profile, location, earlier)
-            parts = check_file(file, result, profile, addresses)
+            parts = check_file(document, result, profile, addresses)
         if len(earlier) < MAX_REMEMBERED:
             earlier |= addresses.seen
     except OSError as error:

@@ -13,16 +13,19 @@ from frostwork.encoding import decode
 from crawler.page import roles
 from crawler.page.roles import BLOCK, INLINE, LINK, UNLINK, element_of, role_of
 
-_SKIPPED = r"!--[^-]*+(?:-(?!->)[^-]*+)*+(?:-->)?|" + "|".join(
-    rf"[{name[0]}{name[0].upper()}](?i:{name[1:]})(?=[\s>])"
-    rf"[^<]*+(?:<(?!/(?i:{name}))[^<]*+)*+[^>]*+>?"
+_SKIPPED = r"!--[^-]*+(?:-(?!->)[^-]*+)*(?:-->)?|" + "|".join(
+    rf"[{name[0]}{name[0].upper()}](?i:{name[1:]})[\s>][^<]*+(?:<(?!/(?i:{name}))[^<]*+)*[^>]*+>?"
     for name in ("script", "style", "title", "textarea")
 )
-_WHOLE = r"""[a-zA-Z/!?][^>"]*+(?:(?:(?<==)"[^"]*+)?"[^>"]*+)*+"""
+# Quickest first: no quotes, or a quote at the end. Else a quoted value may hold a ">".
+_WHOLE = (
+    r'/[^>]*+|[a-zA-Z!?][^>"]*+'
+    r'(?:(?=>)|[^>]*+(?<=[^=]")|(?:(?:(?<==)"[^"]*+)?"[^>"]*+)*)'
+)
 # Most links are cut short to "a", or each would be a new tag to classify.
-_SHORT = r"a(?=\s(?!name|id)[^><]*+>(?!\s*+<img))"
+_SHORT = r"a(?=\s(?!name|id)[^>]*+>(?!\s*+<img))"
 _TAGS = re.compile(rf"<(?:{_SKIPPED}|({_SHORT}|{_WHOLE})[^>]*+>?)")
-_WHOLE_TAGS = re.compile(rf"<(?:{_SKIPPED}|({_WHOLE})>?)")
+_WHOLE_TAGS = re.compile(rf"<(?:{_SKIPPED}|({_WHOLE})[^>]*+>?)")
 
 _NOTABLE = re.compile(f"[^{BLOCK}{INLINE}{LINK}{UNLINK}]")
 _BOX = re.compile(f"[{roles.BOXES}]")
@@ -88,9 +91,11 @@ class _Document:
         self.ends = self._ends()
         self.first, self.last = -1, len(self.tags)
         main = self.roles.find(roles.MAIN)
-        if not is_main and main >= 0 and self.ends.get(main) != main + 1:
+        is_empty = self.ends.get(main) == main + 1 and not parts[2 * main + 2].strip()
+        if not is_main and main >= 0 and not is_empty:
             self.first, self.last, is_main = main, self.ends.get(main, self.last), True
-        self.is_main = is_main
+        # Any header but the page's first is an article's or a card's.
+        self.page_header = -1 if is_main else self.roles.find(roles.HEADER)
         self.wrappers: set[int] = set()
         self.doubtful: list[tuple[int, int]] = []
         """Size and position of the boxes that were cut on a hint, on a page with no heart."""
@@ -106,7 +111,7 @@ class _Document:
             at, role = match.start(), match[0]
             if at < cut_to:
                 continue
-            self.parts[2 * at + 1] = BLOCK
+            self.parts[2 * at + 1] = INLINE + roles.EYE if role == roles.ICON else BLOCK
             if role == roles.MEDIA:
                 media.append(Media(self.tags[at], self._link_around(at)))
             has_heart |= role == roles.HEART
@@ -130,11 +135,7 @@ class _Document:
 
     def _is_cut(self, at: int, role: str) -> bool:
         if role == roles.HEADER:
-            # In the content, a header is an article's own.
-            self.is_main = self.is_main or any(
-                tag and tag.startswith("article") for tag in self.tags[max(at - 4, 0) : at]
-            )
-            return not self.is_main
+            return at == self.page_header
         return role != roles.MAIN and at not in self.wrappers
 
     def _keep(self, after: int, before: int, kept: list[str], links: list[str]) -> None:
@@ -157,6 +158,6 @@ class _Document:
         for at, element in enumerate(map(element_of, self.tags)):
             if element in stacks:
                 stacks[element].append(at)
-            elif element in closers and closers[element]:
+            elif closers.get(element):
                 ends[closers[element].pop()] = at
         return {at: ends[at] for at in boxes if at in ends}

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from html import escape
-from urllib.parse import quote
 
 from frostwork import navigation
 
-from crawler.urls.resolve import resolve
+from crawler.urls.escapes import escape_bytes
+from crawler.urls.resolve import resolve, resolve_header
 
 EVERY_ROBOT = "*"
 QUICK_REFRESH = 5
@@ -16,9 +16,8 @@ QUICK_REFRESH = 5
 _ROBOT = re.compile(r"bot|spider|slurp|yandex|sitecomb")
 _WITH_VALUE = {"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
 _RULE = re.compile(r"([\w*-]++)(\s*+:)?")
-_LINK = re.compile(r"""<([^<>]*+)>((?:[^,"\n<]++|"[^"\n]*+")*+)""")
+_LINK = re.compile(r"""<([^<>]*+)>((?:[^,"\n<]++|"[^"\n]*+")*)""")
 _PARAMETER = re.compile(r""";\s*+([\w-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]*+))""")
-_NOT_ASCII = re.compile(r"[\x80-\xff]+")
 _LONGEST_EVIDENCE = 200
 
 
@@ -40,9 +39,8 @@ def header_links(headers: Mapping[str, str], url: str) -> list[tuple[str, dict[s
     """Each `Link` with its parameters. The address is absolute, as `<base>` must not bend it."""
     links = []
     for target, rest in _LINK.findall(headers.get("link", "")):
-        href = _ascii(target.strip())
         found = _PARAMETER.findall(rest.lower())
-        links.append((resolve(href, url, "UTF-8") or href, {k: a or b for k, a, b in found}))
+        links.append((resolve_header(target, url) or target, {k: a or b for k, a, b in found}))
     return links
 
 
@@ -59,10 +57,11 @@ def refresh_target(
 ) -> str | None:
     refreshes = [meta]
     for value in headers.get("refresh", "").splitlines():
-        tag = f'<meta http-equiv="refresh" content="{escape(_ascii(value))}">'
+        content = escape(escape_bytes(value.encode("latin-1", "replace")))
+        tag = f'<meta http-equiv="refresh" content="{content}">'
         refreshes.append(navigation(tag, url).meta_refresh)
     for delay, target in sorted(filter(None, refreshes)):
-        is_reload = resolve(target, url, "UTF-8") in (None, resolve(url, url, "UTF-8"))
+        is_reload = resolve(target, url) in (None, resolve(url, url))
         if delay <= QUICK_REFRESH and not is_reload:
             return target
     return None
@@ -101,8 +100,3 @@ def _scoped(rules: str, robot: str) -> Iterator[tuple[str, str]]:
         elif colon and word not in _WITH_VALUE and (word[0].isalpha() or "spider" in word):
             robot = word
         is_value = bool(colon) and word in _WITH_VALUE
-
-
-def _ascii(value: str) -> str:
-    """Escapes a header's raw bytes as they were sent, whatever the page's charset."""
-    return _NOT_ASCII.sub(lambda raw: quote(raw[0], encoding="latin-1"), value)

@@ -19,27 +19,24 @@ MOST_VIDEOS = 100
 LONGEST_VIDEO = 28_800
 """Seconds: Google refuses a longer duration."""
 
-_ITEM = '[itemtype$="/VideoObject"]'
 _PROPERTIES = (
     *("name", "description", "thumbnailUrl", "contentUrl", "embedUrl", "duration", "uploadDate"),
 )
-_PLAN = Plan(
+_HEAD = Plan(
     ["html::attr(lang)"],
     [
         (
             "head > link[rel~=alternate i][hreflang][href]",
             [("code", "::attr(hreflang)"), ("href", "::attr(href)")],
-        ),
-        (
-            _ITEM,
-            [
-                (name, f"[itemprop={name} i]::attr({attribute})")
-                for name in _PROPERTIES
-                for attribute in ("content", "href")
-            ],
-        ),
+        )
     ],
 )
+_FIELDS = [
+    (name, f"[itemprop={name} i]::attr({attribute})")
+    for name in _PROPERTIES
+    for attribute in ("content", "href")
+]
+_MICRODATA = Plan([], [('[itemtype$="/VideoObject"]', _FIELDS)])
 _HREFLANG = re.compile(r"x-default|[a-z]{2}(?:-[a-z]{4})?(?:-[a-z]{2})?", re.IGNORECASE)
 _DURATION = re.compile(r"P(?:0D)?T(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,6})(?:\.\d+)?S)?")
 _DEEPEST = 6
@@ -59,7 +56,7 @@ def read_extras(
     language: str,
     now: float,
 ) -> Extras:
-    (declared,), (tags, items) = _PLAN.extract_grouped(body, page.encoding)
+    (declared,), (tags,) = _HEAD.extract_grouped(body, page.encoding)
     absolute: Resolver = partial(_absolute, page)
     extras = Extras()
 
@@ -67,7 +64,9 @@ def read_extras(
     if found := list(dict.fromkeys(images))[:MOST_IMAGES]:
         extras["images"] = found
 
-    described = [*_video_nodes(nodes, _DEEPEST), *map(_microdata, items)] or [_open_graph(metas)]
+    described = [*_video_nodes(nodes, _DEEPEST), *_microdata(body, page.encoding)] or [
+        _open_graph(metas)
+    ]
     videos = filter(None, (_video(node, absolute, now) for node in described[:MOST_VIDEOS]))
     if unique := {video.get("content") or video["player"]: video for video in videos}:
         extras["videos"] = list(unique.values())
@@ -86,8 +85,8 @@ def read_extras(
     title = unescape(headline) or metas.get("og:title") or page.title
     if page.is_article and page.published and title:
         told = "".join(declared[:1]) or language or metas.get("og:locale", "")
-        if code := _news_language(told, title):
-            extras["news"] = News(title=title, language=code, published=page.published)
+        if language := _news_language(told, title):
+            extras["news"] = News(title=title, language=language, published=page.published)
     return extras
 
 
@@ -107,8 +106,10 @@ def _video_nodes(value: object, depth: int) -> Iterator[Node]:
             yield from _video_nodes(item, depth - 1)
 
 
-def _microdata(row: list[list[str]]) -> Node:
-    return {name: row[2 * n] or row[2 * n + 1] for n, name in enumerate(_PROPERTIES)}
+def _microdata(body: bytes, encoding: str) -> Iterator[Node]:
+    if 0 < body.count(b"/VideoObject") <= MOST_VIDEOS:
+        for row in _MICRODATA.extract_grouped(body, encoding)[1][0]:
+            yield {name: row[2 * n] or row[2 * n + 1] for n, name in enumerate(_PROPERTIES)}
 
 
 def _open_graph(metas: Mapping[str, str]) -> Node:
@@ -143,7 +144,7 @@ def _video(node: Node, absolute: Resolver, now: float) -> Video | None:
     return video
 
 
-def _news_language(declared: str, title: str) -> str | None:
+def _news_language(declared: str, title: str) -> str:
     """ISO 639, except that Google tells the two scripts of Chinese apart."""
     language, *rest = re.split(r"[-_,\s]+", declared.strip().lower())
     if not language and re.search("[一-鿿]", title) and not re.search("[ぁ-ヿ]", title):
@@ -151,4 +152,4 @@ def _news_language(declared: str, title: str) -> str | None:
     if language in ("zh", "cmn"):
         is_traditional = "hans" not in rest and {"hant", "tw", "hk", "mo"}.intersection(rest)
         return "zh-tw" if is_traditional else "zh-cn"
-    return language if re.fullmatch("[a-z]{2,3}", language) else None
+    return language if re.fullmatch("[a-z]{2,3}", language) else ""

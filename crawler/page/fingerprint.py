@@ -6,7 +6,8 @@ from itertools import filterfalse
 
 from crawler.hashing import hash64
 from crawler.page.images import Source
-from crawler.page.noise import MONTHS, WEEKDAYS, steady_text
+from crawler.page.noise import steady_text
+from crawler.page.phrases import MONTHS, WEEKDAYS
 
 _SPACING = bytes(range(33))
 _ASCII = bytes(range(128))
@@ -14,7 +15,9 @@ _WORDS_ONLY = bytes(
     byte if chr(byte) in string.ascii_letters + string.digits + "-_" else 32 for byte in range(256)
 ).lower()
 _CALENDAR = frozenset(f"{MONTHS} {WEEKDAYS} am pm".encode().split())
-_CALENDAR_ZH = re.compile(r"[〇零一二三四五六七八九十]{1,4}[年月日]|(?:星期|周)[一二三四五六日天]")
+_CALENDAR_ZH = re.compile(
+    r"[〇一二三四五六七八九十星周](?:(?<=星)期.|(?<=周)[一二三四五六日]|[〇一二三四五六七八九十]{0,3}(?=[年月日]))"
+)
 _FEW_TEASERS = 3
 
 
@@ -29,7 +32,7 @@ def fingerprints(title: str, text: str, sources: list[Source]) -> tuple[int, int
     teasers = [source.steady for source in sources if source.is_teaser]
     if len(teasers) <= _FEW_TEASERS:
         own += "".join(teasers).encode()
-    if any(sign in text for sign in "年月周星"):
+    if "月" in text or "周" in text or "星期" in text:
         data = _CALENDAR_ZH.sub("", text).encode()
     words = filter(bytes.isalpha, data.translate(_WORDS_ONLY).split())
     latin = b"".join(filterfalse(_CALENDAR.__contains__, words))

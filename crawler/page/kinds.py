@@ -1,6 +1,7 @@
 """Recognises pages that hold nothing of their own: directory listings and app shells."""
 
 import re
+from itertools import filterfalse
 from urllib.parse import urlsplit
 
 from frostwork._frostwork import Plan
@@ -19,17 +20,17 @@ _MOUNTS = (
 )
 _SHELL = Plan(
     [
-        f"{_MOUNTS}::attr(id), {_MOUNTS} ::text",
+        f"{_MOUNTS} ::text",
         "script::attr(src)",
         "script:not([type*=json])::text",
-        "noscript ::text",
+        "noscript ::text, style::text",
         "a::attr(href)",
         "frame::attr(src), iframe::attr(src), input:not([type=hidden])::attr(name)",
     ],
     [(_MOUNTS, [("id", "::attr(id)")])],
 )
 _WAITING = re.compile(
-    r"\{\{[^{}]*\}\}|(?:正在|努力|拼命|页面|资源|系统|数据|应用)*(?:加载|载入|初始化)(?:系统|资源|页面)*中?"
+    r"\{\{[^{}]*\}\}|(?:正在|努力|拼命|页面|资源|系统|数据|应用){0,3}(?:加载|载入|初始化)(?:系统|资源|页面)*中?"
     r"|请?(?:稍[候后等]|耐心等待)|loading(?: (?:the )?app\w*)?|please wait|[\W_]",
     re.IGNORECASE,
 )
@@ -38,6 +39,8 @@ _ANALYTICS = re.compile(
     r"|matomo|piwik|plausible|umami|clarity|tongji|linksubmit|beacon|\bstats?\b|jquery"
 )
 _BUNDLE = re.compile(r"app|main|index|bundle|chunk|vendor|runtime|umi|_next|_nuxt|vue|react")
+_ROUTE = re.compile(r"#!?/\w")
+_NOWHERE = (None, "", "/", "./")
 _LITTLE = 200
 
 
@@ -56,7 +59,7 @@ def is_shell(
     body: bytes, encoding: str, url: str, content: Content, length: int, sources: list[Source]
 ) -> bool:
     """An app that has yet to draw itself: a script, a place to draw in, and nowhere to go."""
-    if length > _LITTLE:
+    if length > _LITTLE or b"<script" not in body:
         return False
     (mounted, files, inline, notice, hrefs, parts), (mounts,) = _SHELL.extract_grouped(
         body, encoding
@@ -65,27 +68,28 @@ def is_shell(
     if not files and all(map(_ANALYTICS.search, inline)):
         return False
     if any("googletagmanager" not in part for part in parts) or any(
-        _leads_on(h, url) for h in hrefs
+        _own_path(h, url) not in _NOWHERE for h in hrefs
     ):
         return False
     if mounts:
-        names = {name for (found,) in mounts for name in found}
-        drawn = "".join(text for text in mounted if text not in (*names, *notice, *inline))
+        drawn = "".join(filterfalse({*notice, *inline}.__contains__, mounted))
         return not _WAITING.sub("", drawn) and not sources[1:]
     is_blank = not sources and not _WAITING.sub("", content.text)
     return is_blank and ("javascript" in "".join(notice).lower() or any(map(_BUNDLE.search, files)))
 
 
-def hash_routes(hrefs: list[str]) -> list[str]:
+def hash_routes(hrefs: list[str], url: str) -> list[str]:
     joined = "".join(hrefs)
     if "#/" not in joined and "#!" not in joined:
         return []
-    routes = (href for href in hrefs if re.match(r"(?!\w*:?//)[^#]*#!?/\w", href))
+    routes = (href for href in hrefs if _ROUTE.search(href) and _own_path(href, url) is not None)
     return list(dict.fromkeys(routes))[:MOST_HASH_ROUTES]
 
 
-def _leads_on(href: str, url: str) -> bool:
+def _own_path(href: str, url: str) -> str | None:
+    """The path and query of a link, or None if it leaves the host."""
     path = href.strip().partition("#")[0]
-    if re.match(r"[\w+.-]+:|//", path):
-        path = path.partition(f"//{urlsplit(url).netloc}")[2]
-    return path not in ("", "/", "./")
+    if not re.match(r"[\w+.-]+:|//", path):
+        return path
+    _, host, path = path.partition(f"//{urlsplit(url).netloc}")
+    return path if host else None

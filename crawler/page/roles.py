@@ -20,6 +20,9 @@ HINTED = "\x10"
 HEADER = "\x11"
 MUTE = "\x12"
 """Opens a box whose images count and whose text does not."""
+ICON = "\x13"
+"""An icon that labels a counter. EYE takes its place in the text."""
+EYE = "👁"
 BOXES = MAIN + FURNITURE + NAMED + HINTED + HEADER + MUTE
 
 _BY_ELEMENT = {
@@ -39,9 +42,9 @@ _HEART = re.compile(r"(?:entry|post|article)-?(?:content|body)|wp-block-post-con
 _PART = re.compile(
     r"""(?:(?:site|page|global|main|top|bottom|sub|my)-?)?
         (?: side-?(?:bar|r|nav|menu|column|col)?|aside|nav(?:bar|igation)?|foot(?:er)?
-          | bread-?crumbs?|crumbs?|pagination|pager|copyright|tool-?bar ) -?\d*
-      | (?:site|global|top)-?(?:header|bar|menu)|header(?:-top)?|masthead|colophon|main-?menu
-      | secondary|widget(?:-area)?|(?:friend-?|f)links?|sharedaddy|share|marquee
+          | bread-?crumbs?|crumbs?|pagination|pager|(?:dede-|e)pages|copyright|tool-?bar ) -?\d*
+      | (?:site|global|top)-?(?:header|bar|menu)|header-top|masthead|colophon|main-?menu
+      | widget(?:-area)?|(?:friend-?|f)links?|sharedaddy|share|marquee
       | ads?|adv|adsbygoogle|advert(?:isement|ising)?|sponsor(?:ed|s)?|guanggao|gg\d*
       | related|recommend(?:ed|ations)?|tuijian|xiangguan|up-?sells|cross-sells
       | (?:hot|popular|random|recent|related)-?(?:news|posts?|articles?|list|products?|box)
@@ -63,7 +66,11 @@ _HINT = re.compile(
 # These say how the box is laid out, or how a CMS filed the post in it.
 _MODIFIER = re.compile(
     r"(?:has|with|without|no|is|show|hide|layout|content|category|tag|product)-"
-    r"|.*-(?:has|with|no|layout|effects?|dish(?:es)?)\b"
+    r"|.*-(?:has|with|no|layout|effects?|dish(?:es)?|description|details?|title)\b"
+)
+_ICON = re.compile(
+    r"(?:fa|icon|glyphicon|bi|layui-icon|el-icon|dashicons)-"
+    r"(?:eye|views?|heart|like|thumbs?|comments?|fire|read|liulan|yuedu|pinglun|(?:dian)?zan)[\w-]*"
 )
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|_+|--")
 _UNSEEN = re.compile(r"display\s*:\s*none")
@@ -129,9 +136,13 @@ def _named_role(element: str, labels: list[tuple[str, str]]) -> str | None:
     ]
     if any(map(_HEART.fullmatch, names)):
         return HEART
-    if element in ("article", "form", "h1"):
+    if element in ("article", "form", "h1") or any("price" in name for name in names):
         return None
-    if any(map(_PART.fullmatch, names)):
+    if element in ("i", "span") and any(map(_ICON.fullmatch, names)):
+        return ICON
+    if "header" in names:
+        return HEADER
+    if any(map(_PART.fullmatch, names)) or ("id", "secondary") in labels:
         return NAMED
     if any(_HINT.fullmatch(name) and not _MODIFIER.match(name) for name in names):
         return HINTED

@@ -10,7 +10,7 @@ from crawler.page.times import CLOCK_SLACK, parse_time, plausible
 
 Node = dict[str, Any]
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_STRING = r'"(?:[^"\\]++|\\.)*"?'
 _SLOPPY = re.compile(rf"({_STRING})|//[^\n]*+|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}}])", re.DOTALL)
 _STATED = re.compile(
     r"""\b(dateModified|datePublished|upDate|pubDate)["']?\s*+:\s*+["']([^"']{1,64})["']"""
@@ -33,7 +33,7 @@ class Stated(NamedTuple):
     modified: int | None
     published: int | None
     is_article: bool
-    headline: str = ""
+    headline: str
 
 
 def read_nodes(scripts: list[str]) -> list[Node]:
@@ -87,7 +87,7 @@ def _parse(script: str) -> object:
             return decoder.raw_decode(_SLOPPY.sub(r"\1", script).lstrip() if tidy else script)[0]
         except (ValueError, RecursionError):
             continue
-    # Templates leave quotes in headlines unescaped. The times can be trusted if they are the only ones.
+    # Templates leave quotes in headlines unescaped. Times that stand alone can be trusted.
     stated = _STATED.findall(script)
     is_alone = len(dict(stated)) == len(stated) and not _OTHER_ITEMS.search(script)
     return dict(stated) if is_alone else None

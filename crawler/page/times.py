@@ -11,6 +11,7 @@ CLOCK_SLACK = 2
 """A time this many seconds from the moment of the response is a clock, not a date."""
 
 _LONGEST = 64
+_MISTAKEN_T = re.compile(r"(?<=-\d\d)CST(?=\d)")
 _SPELLED = re.compile(
     r"""(\d{4}) \s?[-/.年]\s? (\d\d?) \s?[-/.月]\s? (\d\d?) \s?[日号]?
         (?:\s?(?:星期|周)[一二三四五六日天])?
@@ -23,7 +24,8 @@ _SPELLED = re.compile(
 
 def parse_time(text: str) -> int | None:
     """Reads ISO 8601, the usual Chinese spellings and e-mail dates. No zone means Beijing."""
-    text = " ".join(text.split()).upper()
+    # PHP turns the T of an ISO pattern into the zone's name.
+    text = _MISTAKEN_T.sub("T", " ".join(text.split()).upper())
     if len(text) > _LONGEST:
         return None
     for read in (_spelled, datetime.fromisoformat, parsedate_to_datetime):

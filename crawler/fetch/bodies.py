@@ -62,4 +62,5 @@ def _inflate(packed: bytes, limit: int) -> tuple[bytes, bool]:
     wrapped = packed.startswith((b"\x1f\x8b", b"\x78"))
     decoder = zlib.decompressobj(47 if wrapped else -15)
     body = decoder.decompress(packed, limit + 1)
-    return body, decoder.eof
+    # Some never close the stream after the last byte of the page.
+    return body, decoder.eof or body[-32:].rstrip().lower().endswith(b"</html>")

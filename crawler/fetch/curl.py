@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pycurl
@@ -10,7 +11,8 @@ import pycurl
 from crawler.fetch.faults import explain
 from crawler.fetch.messages import Ask, Reply
 from crawler.fetch.network import Network, check_network_options
-from crawler.fetch.transfer import Session, Transfer
+from crawler.fetch.session import Session
+from crawler.fetch.transfer import Transfer
 
 if TYPE_CHECKING:
     from crawler.config.options import CrawlOptions
@@ -32,23 +34,27 @@ class Client:
         transfer = self._idle.pop() if self._idle else Transfer(self._session)
         transfer.prepare(ask)
         result: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
-        inner = self._multi.add_handle(transfer.curl)
-
-        def finish(inner: asyncio.Future[pycurl.Curl]) -> None:
-            if inner.cancelled():
-                result.cancel()
-                return
-            error = inner.exception()
-            reply = transfer.finish(*error.args) if error else transfer.finish()
-            self._idle.append(transfer)
-            if not result.done():
-                result.set_result(reply)
-
-        inner.add_done_callback(finish)
-        result.add_done_callback(lambda _: inner.cancel())
+        ended = self._multi.add_handle(transfer.curl)
+        ended.add_done_callback(partial(self._finish, transfer, result))
+        result.add_done_callback(lambda _result: ended.cancel())
         return result
 
     async def close(self) -> None:
+        """Cancels what is in flight."""
         await self._multi.aclose()
         while self._idle:
             self._idle.pop().close()
+
+    def _finish(
+        self, transfer: Transfer, result: asyncio.Future[Reply], ended: asyncio.Future[pycurl.Curl]
+    ) -> None:
+        error = None if ended.cancelled() else ended.exception()
+        if ended.cancelled() or result.cancelled():
+            transfer.close()
+            result.cancel()
+            return
+        try:
+            result.set_result(transfer.finish(*error.args) if error else transfer.finish())
+            self._idle.append(transfer)
+        except Exception as bug:  # Or the caller would wait for ever.
+            result.set_exception(bug)

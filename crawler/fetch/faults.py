@@ -61,13 +61,13 @@ _ADVICE = {
 
 
 def classify(curl: pycurl.Curl, code: int, message: str, proxied: bool) -> tuple[Fault, str]:
-    """The fault and its detail. libcurl's text can quote a proxy's password, so none is kept."""
+    """The fault and its detail. libcurl's words about a proxy can quote its password."""
     fault = _FAULTS.get(code, Fault.CUT)
     if proxied:
         if (tunnel := curl.getinfo(pycurl.HTTP_CONNECTCODE)) >= 300:
             return Fault.PROXY, f"HTTP {tunnel}"
         if fault in (Fault.PROXY, Fault.REFUSED):
-            return Fault.PROXY, f"curl error {code}"
+            return Fault.PROXY, "no connection" if code == pycurl.E_COULDNT_CONNECT else "unusable"
     return fault, re.sub(r"[^ -~]", "?", message)[:160] or "incomplete answer"
 
 

@@ -7,11 +7,13 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 import pycurl
-from can_ada import URL, parse
 
 from crawler.fetch.messages import Ask, Reply
 from crawler.fetch.network import Network
-from crawler.fetch.transfer import Session, Transfer, header_lines
+from crawler.fetch.session import Session, header_lines
+from crawler.fetch.transfer import Transfer
+from crawler.urls.resolve import absolute, resolve_header
+from crawler.urls.site import same_host
 
 if TYPE_CHECKING:
     from crawler.config.options import CrawlOptions
@@ -35,43 +37,35 @@ def fetch_once(
     """
     session = Session(Network.of(options) if options else Network(), timeout)
     lines = header_lines((headers or {}).items())
-    trusted = True
-    with closing(Transfer(session)) as transfer:
+    ask = Ask(absolute(url) or url, trusted=True, document=True)
+    with closing(Transfer(session)) as transfer, closing(pycurl.CurlMulti()) as multi:
         if body is not None:
             transfer.curl.setopt(pycurl.POSTFIELDS, body)
             lines.append(b"Expect:")
         for _hop in range(_MOST_REDIRECTS + 1):
-            transfer.prepare(Ask(url, trusted=trusted, document=True), lines)
-            try:
-                transfer.curl.perform()
-            except pycurl.error as error:
-                reply = transfer.finish(*error.args)
-            else:
-                reply = transfer.finish()
-            target = _redirect_within_host(url, reply) if follow and body is None else None
+            transfer.prepare(ask, lines)
+            reply = _perform(multi, transfer)
+            target = _redirect_within_host(ask.url, reply) if follow and body is None else None
             if target is None:
                 break
             # What was meant for an encrypted connection must not travel in clear.
-            trusted = trusted and not (url.startswith("https:") and target.startswith("http:"))
-            url = target
+            ask.trusted &= not (ask.url.startswith("https:") and target.startswith("http:"))
+            ask.url = target
     return reply
 
 
-def _redirect_within_host(url: str, reply: Reply) -> str | None:
-    from urllib.parse import quote
+def _perform(multi: pycurl.CurlMulti, transfer: Transfer) -> Reply:
+    """In short waits, because `Curl.perform` would put off Ctrl-C until the timeout."""
+    multi.add_handle(transfer.curl)
+    while multi.perform()[1]:
+        multi.select(min(abs(multi.timeout()), 200) / 1000)
+    _queued, _succeeded, failed = multi.info_read()
+    multi.remove_handle(transfer.curl)
+    return transfer.finish(*failed[0][1:]) if failed else transfer.finish()
 
+
+def _redirect_within_host(url: str, reply: Reply) -> str | None:
     if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
         return None
-    location = reply.headers["location"].partition("\n")[0].encode("latin-1")
-    try:
-        here = parse(url)
-        there = here + quote(location, safe=bytes(range(32, 127)))
-    except ValueError:
-        return None
-    if there.protocol not in ("http:", "https:") or there.username or _host(there) != _host(here):
-        return None
-    return there.href.partition("#")[0]
-
-
-def _host(url: URL) -> str:
-    return url.host.removeprefix("www.")
+    target = resolve_header(reply.headers["location"].partition("\n")[0], url)
+    return target if target and same_host(url, target) else None

@@ -1,0 +1,117 @@
+"""HTTPS and HTTP/2 against nginx."""
+
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import pytest
+
+from crawler.fetch.messages import Ask, Fault
+from crawler.fetch.once import fetch_once
+from tests.support.fetching import fetch, fetch_all, options_with
+from tests.support.pages import html, prose
+
+PAGE = html(text=prose("tls", 200)).encode()
+
+
+@pytest.mark.parametrize("http2", [True, False])
+def test_pages_come_compressed_and_targets_go_as_spelt(nginx, http2):
+    server = nginx(http2=http2, directives="gzip on; try_files /index.html =404;")
+    (server.root / "index.html").write_bytes(PAGE)
+    targets = [f"/%e4%b8%ad/a%2Fb?n={number}&q=%e4" for number in range(12)]
+    urls = [server.tls_origin + target for target in targets]
+    replies = fetch_all(*urls, together=True, ca_file=server.ca_file)
+    assert all(reply.body == PAGE and reply.size < len(PAGE) for reply in replies)
+    server.stop()
+    protocols, connections, _statuses, seen = map(set, zip(*server.log(), strict=True))
+    assert protocols == {"HTTP/2.0" if http2 else "HTTP/1.1"}
+    assert seen == set(targets)
+    assert (len(connections) == 1) == http2
+
+
+def test_http2_keeps_its_connection_past_a_download_and_a_304(nginx):
+    server = nginx()
+    (server.root / "index.html").write_bytes(PAGE)
+    (server.root / "film.mp4").write_bytes(bytes(8 << 20))
+    home = server.tls_origin + "/"
+    etag = fetch(server.origin + "/").headers["etag"]
+    film, same, whole = fetch_all(home + "film.mp4", Ask(home, etag), home, ca_file=server.ca_file)
+    assert (film.status, film.fault, film.body) == (200, None, b"")
+    assert (same.status, whole.body) == (304, PAGE)
+    server.stop()
+    assert len({entry[1] for entry in server.log() if entry[0] == "HTTP/2.0"}) == 1
+
+
+def test_an_unknown_authority_is_refused_until_it_is_named(nginx, monkeypatch, tmp_path):
+    server = nginx()
+    url = server.tls_origin + "/"
+    assert fetch(url).fault is fetch_once(url).fault is Fault.CERTIFICATE
+    saved = tmp_path / "from notepad.crt"
+    saved.write_text("# 公司\n" + server.ca_file.read_text(), "utf-8-sig", newline="\r\n")
+    assert fetch(url, ca_file=saved).status == 403
+    assert fetch_once(url, options=options_with(ca_file=saved)).status == 403
+    monkeypatch.setenv("SSL_CERT_FILE", str(server.ca_file))
+    assert fetch(url).status == 403
+
+
+@pytest.mark.parametrize(
+    "certificate",
+    [
+        {"names": ["other.test"]},
+        {
+            "not_before": datetime(2001, 1, 1, tzinfo=UTC),
+            "not_after": datetime(2002, 1, 1, tzinfo=UTC),
+        },
+    ],
+)
+def test_a_wrong_or_expired_certificate_is_refused(nginx, certificate):
+    server = nginx(**certificate)
+    reply = fetch(server.tls_origin + "/", ca_file=server.ca_file)
+    assert (reply.fault, reply.sent) == (Fault.CERTIFICATE, False)
+
+
+def test_resolve_checks_the_certificate_of_the_name(nginx):
+    server = nginx(names=["staging.test"])
+    place = f"staging.test:{server.tls_port}"
+    reply = fetch(f"https://{place}/", ca_file=server.ca_file, resolve=[f"{place}:127.0.0.1"])
+    assert reply.status == 403
+
+
+def test_https_on_a_plain_port(site):
+    assert fetch(f"https://127.0.0.1:{site.port}/").fault is Fault.TLS
+
+
+def relay(source, sink):
+    with suppress(OSError):
+        while data := source.recv(65536):
+            sink.sendall(data)
+        sink.shutdown(socket.SHUT_WR)
+
+
+def tunnel_once(listener, port, threads):
+    with listener.accept()[0] as client, socket.create_connection(("127.0.0.1", port)) as server:
+        request = client.recv(65536)
+        client.sendall(b"HTTP/1.1 200 Connected\r\nX-Robots-Tag: noindex\r\n\r\n")
+        back = threads.submit(relay, server, client)
+        relay(client, server)
+        back.result()
+    return request
+
+
+@pytest.mark.parametrize("trusted", [True, False])
+def test_a_tunnel_neither_adds_headers_nor_sees_them(nginx, monkeypatch, trusted):
+    server = nginx(names=["example.test"], directives="try_files /index.html =404;")
+    (server.root / "index.html").write_bytes(PAGE)
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as threads:
+        listener.settimeout(30)
+        monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{listener.getsockname()[1]}")
+        connect = threads.submit(tunnel_once, listener, server.tls_port, threads)
+        ask = Ask("https://example.test/%e4", trusted=True)
+        reply = fetch(ask, ca_file=server.ca_file if trusted else None, header=["X-Pass: hush"])
+        assert connect.result().startswith(b"CONNECT example.test:443 ")
+        assert b"hush" not in connect.result()
+    assert "x-robots-tag" not in reply.headers
+    assert (reply.status, reply.fault) == ((200, None) if trusted else (0, Fault.CERTIFICATE))
+    server.stop()
+    assert [entry[3] for entry in server.log()] == ["/%e4"] * trusted

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from html import escape
+from urllib.parse import unquote
 
-from frostwork import navigation
+from frostwork import extract, navigation
 
 from crawler.urls.escapes import escape_bytes
 from crawler.urls.resolve import resolve, resolve_header
@@ -65,6 +66,17 @@ def refresh_target(
         if delay <= QUICK_REFRESH and not is_reload:
             return target
     return None
+
+
+def with_written_query(target: str, body: bytes, encoding: str) -> str:
+    """frostwork escapes a refresh's query as UTF-8, where a browser uses the page's charset."""
+    path, _, escaped = target.partition("#")[0].partition("?")
+    if "%" in escaped:
+        for content in extract(body, ["meta[http-equiv=refresh i]::attr(content)"], encoding)[0]:
+            written = content.partition("#")[0].partition("?")[2].rstrip("'\" ")
+            if not written.isascii() and unquote(written) == unquote(escaped):
+                return f"{path}?{written}"
+    return target
 
 
 def device(declared: str, headers: Mapping[str, str]) -> str | None:

@@ -33,7 +33,8 @@ def fingerprints(title: str, text: str, sources: list[Source]) -> tuple[int, int
     if len(teasers) <= _FEW_TEASERS:
         own += "".join(teasers).encode()
     if "月" in text or "周" in text or "星期" in text:
-        data = _CALENDAR_ZH.sub("", text).encode()
+        text = _CALENDAR_ZH.sub("", text)
+        data = text.encode()
     words = filter(bytes.isalpha, data.translate(_WORDS_ONLY).split())
     latin = b"".join(filterfalse(_CALENDAR.__contains__, words))
     return fingerprint, hash64(data.translate(None, _ASCII) + latin + own)

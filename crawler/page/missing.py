@@ -30,11 +30,15 @@ _WORDING = re.compile(
     r"[a-z]{1,2}|404|the|this|that|you|your|our|not|was|for|and|pages?|found|error|sorry|home|back"
     r"|search|site|find|try|url|file|页面|首页"
 )
-_TOKEN = re.compile(
-    r"(?<![a-z0-9])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{12,}(?<!\d{12})"
-    r"|(?=[a-z]*+\d)(?=\d*+[a-z])[a-z0-9]{8,})(?![a-z0-9])"
+_LONG_TOKEN = re.compile(
+    r"(?<![a-z0-9])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+    r"|(?=[a-z]*+\d)(?=\d*+[a-z])[a-z0-9]{12,})"
 )
-_DIAGNOSTICS = re.compile(r"[0-9a-f]{6,}|\d++(?:[-/.:年月]\d++)++|\d{4,}")
+# Beside a message that says "not found", these are references and times, not models and prices.
+_DIAGNOSTICS = re.compile(
+    r"(?<![a-z0-9])(?:\d++(?:[-/.:年月]\d++)+|(?=[a-z]*+\d)[a-z0-9]{4,}|[a-f]{6,})"
+)
+_SESSION = re.compile(r"(?:sid|sessid|sessionid|token|nonce|formhash)=\w+")
 _NOT_WORDS = re.compile(r"[\W_]+")
 _MOST_ECHOES = 50
 
@@ -48,15 +52,13 @@ def missing_signature(body: bytes, url: str, headers: Mapping[str, str]) -> int:
     addresses, parts = _echoes(url, encoding)
     text = _without(addresses, text)
     if _SAYS_MISSING.search(text):
-        text = _DIAGNOSTICS.sub("", _TOKEN.sub("", _without(parts, text)))
+        text = _DIAGNOSTICS.sub("", _LONG_TOKEN.sub("", _without(parts, text)))
     else:
         # With no message to go by, a list differs from the next only in its links and numbers.
         text = _without({part for part in parts if not part.isdigit()}, text)
         shown = [source.steady for source in read_sources(content.media) if not source.is_teaser]
         links = _without(addresses, " ".join(_own_links(content)).lower())
-        text = (
-            _TOKEN.sub("", text) + re.sub(r"(?:s\w*id|token|nonce)=\w+", "", links) + "".join(shown)
-        )
+        text = _LONG_TOKEN.sub("", text) + _SESSION.sub("", links) + "".join(shown)
     return hash64(_NOT_WORDS.sub("", text).encode())
 
 

@@ -53,6 +53,7 @@ def read_page(
     links = directives.header_links(headers, url)
     canonicals += [href for href, told in links if "canonical" in told.get("rel", "").split()]
     hrefs += [href for href, told in links if "hreflang" in told]
+    target = directives.refresh_target(refresh, headers, url)
     title = " ".join(titles[0][:LONGEST_TITLE].split()) if titles else ""
 
     nodes = read_nodes(scripts)
@@ -67,7 +68,7 @@ def read_page(
         encoding=encoding,
         hrefs=hrefs[:MOST_LINKS] if follow else [],
         canonical=directives.agreed_canonical(canonicals, base or url, encoding),
-        refresh=directives.refresh_target(refresh, headers, url),
+        refresh=target and directives.with_written_query(target, body, encoding),
         noindex=noindex,
         title=title,
         modified=stated.modified,
@@ -79,7 +80,7 @@ def read_page(
         text_length=text_length,
         is_directory=kinds.is_directory(title, body, encoding),
         is_shell=kinds.is_shell(body, encoding, url, content, text_length, sources),
-        hash_routes=kinds.hash_routes(hrefs),
+        hash_routes=kinds.hash_routes(hrefs, url),
     )
     if extras:
         page.extras.update(

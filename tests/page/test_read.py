@@ -152,7 +152,9 @@ def refresh(content):
     ],
 )
 def test_refresh(html, header, target):
-    assert read(html, refresh=header).refresh == (target and f"http://site.test{target}")
+    page = read(html, refresh=header)
+    found = page.refresh and resolve(page.refresh, page.base, page.encoding)
+    assert found == (target and f"http://site.test{target}")
 
 
 def post(day, **more):

@@ -36,8 +36,9 @@ class BaiduPush:
             self._check_it_answers()
         try:
             while self._quota != 0:
-                if taken := self._queue.waiting(min(self._quota or 1, calls.TAKEN_AT_ONCE)):
-                    self._send_all(taken)
+                if taken := self._queue.waiting(min(self._quota or 1, calls.TAKEN_AT_ONCE) + 1):
+                    # One stays behind, to ask for the quota with if a call goes unanswered.
+                    self._send_all(taken[:-1] or taken)
                 elif self._bounced:
                     self._release_bounced()
                 else:
@@ -97,7 +98,7 @@ class BaiduPush:
         """Act on a call of which Baidu took nothing."""
         if "over quota" in message:
             self._over_quota(size)
-        elif "token" in message:
+        elif reply.status < 500 and "token" in message:
             raise RefusedError(
                 _(
                     "Baidu refused the token for {site}. Copy it again from the site's push page "

@@ -66,7 +66,9 @@ class IndexNowPush:
             timeout=calls.TIMEOUT,
         )
         # 202 means that the key is yet to be checked. If that fails, nobody will say so.
-        if reply.status == 200 or (reply.status == 202 and not self._is_missing(key_address)):
+        unchecked = reply.status == 202 and not self._is_missing(key_address)
+        # A web page is a network's sign-in form or the like, and not IndexNow's answer.
+        if unchecked or (reply.status == 200 and not reply.is_html):
             self._queue.mark(batch, PushState.ACCEPTED)
             self._result.sent += len(batch)
             self._patience.reset()

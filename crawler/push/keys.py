@@ -14,6 +14,7 @@ INDEXNOW_KEY = re.compile(r"[A-Za-z0-9-]{8,128}")
 # Alone, or in the address that Baidu's console offers for copying.
 _TOKEN = re.compile(r"""(?:.*token\s*=)?[\s"'“‘]*([\w.~-]+)(?:&\S*)?[\s"'”’]*""", re.I | re.A)
 _LARGEST_FILE = 4096
+_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,11 @@ def _read(file: Path) -> str:
 
     try:
         with file.expanduser().open("rb") as stream:
-            return str(from_bytes(stream.read(_LARGEST_FILE)).best() or "")
+            data = stream.read(_LARGEST_FILE)
     except OSError as error:
         message = _("Cannot read the token file {file} ({error}). Check token_file.")
         raise UsageError(message.format(file=file, error=error.strerror)) from None
+    return str(from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best() or "")
 
 
 def _token_in(text: str, source: str) -> str:

@@ -32,6 +32,7 @@ _SENT_AND_LISTED = (
     "SELECT count(*) FROM pushes s CROSS JOIN pages p CROSS JOIN listings l"
     " WHERE s.engine = ? AND p.key = s.key AND l.profile = ? AND l.page_id = p.id"
 )
+_ONE_PAGE = "l.page_id = (SELECT id FROM pages WHERE key = ?)"
 _UNDER = "substr(p.url, 1, ?) = ?"
 
 
@@ -130,7 +131,9 @@ class BaiduQueue(Ledger):
         return [News(*row) for row in rows]
 
     def holds(self, key: int) -> bool:
-        return bool(self.db.row(f"SELECT 1 FROM {self._waiting} AND p.key = ?", *self._values, key))
+        return bool(
+            self.db.row(f"SELECT 1 FROM {self._waiting} AND {_ONE_PAGE}", *self._values, key)
+        )
 
     def backlog(self) -> int:
         if self.db.row("SELECT 1 FROM hosts WHERE origin <> ? LIMIT 1", self.origin):
@@ -206,8 +209,8 @@ class IndexNowQueue(Ledger):
 
     def holds(self, key: int) -> bool:
         return any(
-            self.db.row(f"SELECT 1 FROM {source} AND p.key = ?", *self._values, key)
-            for source in (self._CHANGED, self._REMOVED)
+            self.db.row(f"SELECT 1 FROM {source}", *self._values, key)
+            for source in (f"{self._CHANGED} AND {_ONE_PAGE}", f"{self._REMOVED} AND p.key = ?")
         )
 
     def backlog(self) -> int:

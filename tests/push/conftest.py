@@ -1,0 +1,94 @@
+from contextlib import closing
+
+import pytest
+
+from crawler.hashing import url_key
+from crawler.push import calls
+from crawler.push.keys import PushKeys
+from crawler.push.run import push
+from crawler.store import facts
+from crawler.store.location import locate
+
+
+class Published:
+    """A store as crawls of example.test would leave it. Paths are of the main origin."""
+
+    origin = "https://example.test"
+
+    def __init__(self, location, db):
+        self.location, self.db = location, db
+        self.run = 0
+        self.set(origin=self.origin, folder="/", profiles=["baidu"], public_url=self.origin + "/")
+        self.next_run()
+
+    def set(self, **values):
+        for name, value in values.items():
+            facts.put(self.db, name, value)
+
+    def next_run(self, status="done"):
+        self.run = self.db.value(
+            "INSERT INTO runs (quick, status, started_at) VALUES (0, ?, 0) RETURNING id", status
+        )
+
+    def url(self, path):
+        return self.origin + path if path.startswith("/") else path
+
+    def add(self, *paths, article=1, lastmod=None, profile="baidu"):
+        urls = [self.url(path) for path in paths]
+        with self.db.transaction():
+            for url in urls:
+                self.db.execute(
+                    "INSERT INTO hosts (origin, run) VALUES (?, 1) ON CONFLICT DO NOTHING",
+                    "/".join(url.split("/")[:3]),
+                )
+                self.db.execute(
+                    "INSERT INTO pages (key, url) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                    url_key(url),
+                    url,
+                )
+                self.db.execute(
+                    "INSERT INTO listings (profile, page_id, run, changed_run, article, lastmod,"
+                    " first_depth, depth, changed_at, fingerprint, rendered)"
+                    " SELECT ?, id, ?, ?, ?, ?, 1, 1, 0, 0, 0 FROM pages WHERE key = ?",
+                    *(profile, self.run, self.run, article, lastmod, url_key(url)),
+                )
+        return urls
+
+    def add_many(self, count):
+        return self.add(*(f"/post/{number}" for number in range(count)))
+
+    def change(self, path):
+        self.db.execute(
+            "UPDATE listings SET changed_run = ? WHERE page_id IN"
+            " (SELECT id FROM pages WHERE url = ?)",
+            self.run,
+            self.url(path),
+        )
+
+    def remove(self, path, reason="not_found"):
+        url = self.url(path)
+        page_id = self.db.value("DELETE FROM pages WHERE url = ? RETURNING id", url)
+        self.db.execute("DELETE FROM listings WHERE page_id = ?", page_id)
+        self.db.execute(
+            "INSERT INTO removals (profile, key, url, run, removed_at, reason)"
+            " VALUES ('baidu', ?, ?, ?, 0, ?)",
+            *(url_key(url), url, self.run, reason),
+        )
+
+    def push(self, **how):
+        """The result of the one engine whose fixture the test uses."""
+        [result] = push(self.location, PushKeys.load(), **how)
+        return result
+
+
+@pytest.fixture
+def published(sitecomb, monkeypatch):
+    monkeypatch.setattr(calls, "PAUSES", (0, 0))
+    location = locate(str(sitecomb.state), "example.test")
+    with closing(location.open()) as db:
+        yield Published(location, db)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(calls, "TIMEOUT", 0.5)

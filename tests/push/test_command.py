@@ -1,0 +1,38 @@
+import signal
+from dataclasses import replace
+
+
+def test_a_dry_run_needs_no_token_and_a_push_does(published, sitecomb):
+    urls = published.add_many(3)
+    assert sitecomb.on_state("push", "example.test", "--dry-run").stdout.split()[-3:] == urls
+    assert "SITECOMB_BAIDU_TOKEN" in sitecomb.on_state("push", "example.test", code=2).stderr
+
+
+def test_the_sites_settings_apply_and_the_token_stays_secret(published, sitecomb, baidu):
+    published.add_many(12)
+    (sitecomb.folder / "sitecomb.toml").write_text(
+        '[[sites]]\nsite = "example.test"\nstate = "kept"\ntoken_file = "token.txt"\n'
+    )
+    (sitecomb.folder / "token.txt").write_text(baidu.token + "x")
+    refusal = sitecomb.run("push", "example.test", code=1)
+    (sitecomb.folder / "token.txt").write_text(baidu.token)
+    with published.location.lock():
+        done = sitecomb.run("push", "https://www.example.test", "--json")
+    [result] = done.json["engines"]
+    assert (result["sent"], result["waiting"]) == (10, 2)
+    assert "token" in refusal.stderr
+    assert baidu.token not in refusal.text + done.text
+    for file in published.location.folder.iterdir():
+        assert baidu.token.encode() not in file.read_bytes()
+
+
+def test_pushes_do_not_overlap_and_a_kill_repeats_nothing(published, sitecomb, baidu):
+    urls = published.add_many(12)
+    baidu.mishaps = [None, lambda visit: replace(baidu.receive(visit), delay=60)]
+    first = sitecomb.start("push", "example.test", "--state", sitecomb.state)
+    baidu.wait_for_visits(2)
+    sitecomb.on_state("push", "example.test", code=4)
+    first.kill()
+    sitecomb.finish(first, code=-signal.SIGKILL)
+    [result] = sitecomb.on_state("push", "example.test", "--json").json["engines"]
+    assert (result["waiting"], result["unsure"], baidu.accepted) == (2, 0, urls[:10])

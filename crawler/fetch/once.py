@@ -10,6 +10,7 @@ import pycurl
 
 from crawler.fetch.messages import Ask, Reply
 from crawler.fetch.network import Network
+from crawler.fetch.retries import MOST_REDIRECTS, REDIRECTS
 from crawler.fetch.session import Session, header_lines
 from crawler.fetch.transfer import Transfer
 from crawler.urls.resolve import absolute, resolve_header
@@ -17,8 +18,6 @@ from crawler.urls.site import same_host
 
 if TYPE_CHECKING:
     from crawler.config.options import CrawlOptions
-
-_MOST_REDIRECTS = 10
 
 
 def fetch_once(
@@ -42,7 +41,7 @@ def fetch_once(
         if body is not None:
             transfer.curl.setopt(pycurl.POSTFIELDS, body)
             lines.append(b"Expect:")
-        for _hop in range(_MOST_REDIRECTS + 1):
+        for _hop in range(MOST_REDIRECTS + 1):
             transfer.prepare(ask, lines)
             reply = _perform(multi, transfer)
             target = _redirect_within_host(ask.url, reply) if follow and body is None else None
@@ -65,7 +64,7 @@ def _perform(multi: pycurl.CurlMulti, transfer: Transfer) -> Reply:
 
 
 def _redirect_within_host(url: str, reply: Reply) -> str | None:
-    if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
+    if reply.status not in REDIRECTS or "location" not in reply.headers:
         return None
     target = resolve_header(reply.headers["location"].partition("\n")[0], url)
     return target if target and same_host(url, target) else None

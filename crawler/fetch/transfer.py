@@ -136,7 +136,7 @@ class Transfer:
     def _keep_body(self, reply: Reply, code: int, message: str) -> None:
         if reply.size > self._room:
             reply.fault = Fault.TOO_LARGE
-        elif code:
+        elif code and not self._ended_by_closing(reply, message):
             fault, reply.detail = classify(self.curl, code, message, bool(self._proxy))
             reply.fault = fault if fault is Fault.TIMEOUT else Fault.CUT
         else:
@@ -150,6 +150,14 @@ class Transfer:
                 reply.body = body if reply.is_html or self._document else b""
         if reply.fault is Fault.TOO_LARGE:
             reply.detail = f"over {self._room >> 20} MiB"
+
+    def _ended_by_closing(self, reply: Reply, message: str) -> bool:
+        """Older servers end a body of no stated length with no TLS farewell. Browsers allow it."""
+        return (
+            "close_notify" in message
+            and self.curl.getinfo(pycurl.INFO_HTTP_VERSION) < pycurl.CURL_HTTP_VERSION_2_0
+            and reply.headers.keys().isdisjoint(("content-length", "transfer-encoding"))
+        )
 
 
 def _escape(unfit: re.Match[str]) -> str:

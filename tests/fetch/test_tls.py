@@ -1,11 +1,13 @@
 """HTTPS and HTTP/2 against nginx."""
 
 import socket
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
+import trustme
 
 from crawler.fetch.messages import Ask, Fault
 from crawler.fetch.once import fetch_once
@@ -80,6 +82,23 @@ def test_resolve_checks_the_certificate_of_the_name(nginx):
 
 def test_https_on_a_plain_port(site):
     assert fetch(f"https://127.0.0.1:{site.port}/").fault is Fault.TLS
+
+
+@pytest.mark.parametrize(
+    ("framing", "fault"), [(b"", None), (b"Content-Length: 99999\r\n", Fault.CUT)]
+)
+def test_a_server_that_hangs_up_without_farewell(tmp_path, framing, fault):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as threads:
+        url = f"https://127.0.0.1:{listener.getsockname()[1]}/"
+        reply = threads.submit(fetch, url, ca_file=tmp_path / "ca.pem")
+        listener.settimeout(30)
+        with context.wrap_socket(listener.accept()[0], server_side=True) as connection:
+            connection.recv(65536)
+            connection.sendall(b"HTTP/1.0 200 OK\r\n" + framing + b"\r\n" + PAGE)
+    assert (reply.result().fault, reply.result().body) == (fault, b"" if fault else PAGE)
 
 
 def relay(source, sink):

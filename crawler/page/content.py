@@ -13,24 +13,23 @@ from frostwork.encoding import decode
 from crawler.page import roles
 from crawler.page.roles import BLOCK, INLINE, LINK, UNLINK, element_of, role_of
 
+_RAW = ("script", "style", "title", "textarea")
 _SKIPPED = r"!--[^-]*+(?:-(?!->)[^-]*+)*(?:-->)?|" + "|".join(
-    rf"[{name[0]}{name[0].upper()}](?i:{name[1:]})[\s>][^<]*+(?:<(?!/(?i:{name}))[^<]*+)*[^>]*+>?"
-    for name in ("script", "style", "title", "textarea")
+    rf"(?i:{name})[^<]*+(?:<(?!/(?i:{name}))[^<]*+)*[^>]*+>?" for name in _RAW
 )
 # Quickest first: no quotes, or a quote at the end. Else a quoted value may hold a ">".
 _WHOLE = (
-    r'/[^>]*+|[a-zA-Z!?][^>"]*+'
-    r'(?:(?=>)|[^>]*+(?<=[^=]")|(?:(?:(?<==)"[^"]*+)?"[^>"]*+)*)'
+    rf"/[^>]*+|(?:[a-ru-zA-RU-Z]|(?!!--|(?i:{'|'.join(_RAW)})[\s>])[sStT!?])"
+    r'[^>"]*+(?:(?=>)|[^>]*+(?<=[^=]")|(?:(?:(?<==)"[^"]*+)?"[^>"]*+)*)'
 )
 # Most links are cut short to "a", or each would be a new tag to classify.
 _SHORT = r"a(?=\s(?!name|id)[^>]*+>(?!\s*+<img))"
-_TAGS = re.compile(rf"<(?:{_SKIPPED}|({_SHORT}|{_WHOLE})[^>]*+>?)")
-_WHOLE_TAGS = re.compile(rf"<(?:{_SKIPPED}|({_WHOLE})[^>]*+>?)")
+_TAGS = re.compile(rf"<(?:({_SHORT}|{_WHOLE})[^>]*+>?|{_SKIPPED})")
+_WHOLE_TAGS = re.compile(rf"<(?:({_WHOLE})[^>]*+>?|{_SKIPPED})")
 
 _NOTABLE = re.compile(f"[^{BLOCK}{INLINE}{LINK}{UNLINK}]")
 _BOX = re.compile(f"[{roles.BOXES}]")
 _HEART = re.compile(f"{roles.HEART}(?!{LINK})")
-_BLANK = f" \t\r\n{BLOCK}{INLINE}{LINK}{UNLINK}"
 _NEXT_TO_NOTHING = 50
 _MOST_WRAPPERS = 3
 _LINK_REACH = 20
@@ -45,6 +44,8 @@ class Media(NamedTuple):
 class Content(NamedTuple):
     text: str
     """With BLOCK, INLINE, LINK and UNLINK where tags stood."""
+    length: int
+    """The characters that a reader sees."""
     media: list[Media]
     links: list[str]
     """The tag of each LINK in `text`, when asked for."""
@@ -57,16 +58,11 @@ def read_content(body: bytes, encoding: str, *, links: bool = False) -> Content:
     content = document.content()
     # A page with nothing left had its content in a box that was only named like a sidebar.
     for _ in range(_MOST_WRAPPERS):
-        if not document.doubtful or length(content.text) >= _NEXT_TO_NOTHING:
+        if not document.doubtful or content.length >= _NEXT_TO_NOTHING:
             break
         document.wrappers.add(max(document.doubtful)[1])
         content = document.content()
     return content
-
-
-def length(text: str) -> int:
-    """The characters that a reader sees."""
-    return len(text) - sum(map(text.count, _BLANK))
 
 
 def _plain_main(body: bytes) -> bytes | None:
@@ -131,7 +127,9 @@ class _Document:
         self._keep(start, self.last, kept, links)
         if has_heart:
             self.doubtful = []
-        return Content(unescape("".join(kept)), media, links)
+        text = unescape("".join(kept))
+        length = len(text) - len(kept) // 2 - sum(map(text.count, " \t\r\n"))
+        return Content(text, max(length, 0), media, links)
 
     def _is_cut(self, at: int, role: str) -> bool:
         if role == roles.HEADER:

@@ -35,6 +35,6 @@ def fingerprints(title: str, text: str, sources: list[Source]) -> tuple[int, int
     if "月" in text or "周" in text or "星期" in text:
         text = _CALENDAR_ZH.sub("", text)
         data = text.encode()
-    words = filter(bytes.isalpha, data.translate(_WORDS_ONLY).split())
+    words = filter(bytes.isalpha, text.encode("ascii", "replace").translate(_WORDS_ONLY).split())
     latin = b"".join(filterfalse(_CALENDAR.__contains__, words))
     return fingerprint, hash64(data.translate(None, _ASCII) + latin + own)

@@ -14,20 +14,19 @@ MOST_HASH_ROUTES = 5
 _LISTING = re.compile(r"(?:Index of|Directory listing for|Directory:) \[?/|\S+ - /(?:.*/)?$", re.I)
 _HEADING = Plan(["h1 ::text, h2 ::text", "pre a::attr(href)"], [])
 
-_MOUNTS = (
-    ":is(#app, #root, #__nuxt, #__next, #___gatsby, #q-app, #svelte, #react-root, #main-app,"
-    " app-root, router-view, ui-view, ng-view, [ng-app], [ng-view], [ui-view], [data-reactroot])"
-)
+_MOUNT_IDS = "#app, #root, #__nuxt, #__next, #___gatsby, #q-app, #svelte, #react-root, #main-app"
+_ANGULAR = re.compile(rb"<app-root[\s>]|\sng-app[\s=>]")
 _SHELL = Plan(
     [
-        f"{_MOUNTS} ::text",
+        f":is({_MOUNT_IDS})::attr(id)",
+        f":is({_MOUNT_IDS}, app-root, [ng-app]) ::text",
         "script::attr(src)",
         "script:not([type*=json])::text",
-        "noscript ::text, style::text",
+        "noscript ::text, style::text, title::text",
         "a::attr(href)",
         "frame::attr(src), iframe::attr(src), input:not([type=hidden])::attr(name)",
     ],
-    [(_MOUNTS, [("id", "::attr(id)")])],
+    [],
 )
 _WAITING = re.compile(
     r"\{\{[^{}]*\}\}|(?:正在|努力|拼命|页面|资源|系统|数据|应用){0,3}(?:加载|载入|初始化)(?:系统|资源|页面)*中?"
@@ -55,15 +54,11 @@ def is_directory(title: str, body: bytes, encoding: str) -> bool:
     return heading == title or (not heading and " - " not in title and " | " not in title)
 
 
-def is_shell(
-    body: bytes, encoding: str, url: str, content: Content, length: int, sources: list[Source]
-) -> bool:
+def is_shell(body: bytes, encoding: str, url: str, content: Content, sources: list[Source]) -> bool:
     """An app that has yet to draw itself: a script, a place to draw in, and nowhere to go."""
-    if length > _LITTLE or b"<script" not in body:
+    if content.length > _LITTLE or b"<script" not in body:
         return False
-    (mounted, files, inline, notice, hrefs, parts), (mounts,) = _SHELL.extract_grouped(
-        body, encoding
-    )
+    mounts, mounted, files, inline, notice, hrefs, parts = _SHELL.extract(body, encoding)
     files = [file for file in files if not _ANALYTICS.search(file)]
     if not files and all(map(_ANALYTICS.search, inline)):
         return False
@@ -71,7 +66,7 @@ def is_shell(
         _own_path(h, url) not in _NOWHERE for h in hrefs
     ):
         return False
-    if mounts:
+    if mounts or _ANGULAR.search(body):
         drawn = "".join(filterfalse({*notice, *inline}.__contains__, mounted))
         return not _WAITING.sub("", drawn) and not sources[1:]
     is_blank = not sources and not _WAITING.sub("", content.text)

@@ -6,7 +6,7 @@ from frostwork._frostwork import Plan
 
 from crawler.page import directives, kinds
 from crawler.page.charset import page_encoding
-from crawler.page.content import length, read_content
+from crawler.page.content import read_content
 from crawler.page.extras import read_extras
 from crawler.page.fingerprint import fingerprints
 from crawler.page.images import read_sources
@@ -61,7 +61,6 @@ def read_page(
     content = read_content(body, encoding)
     sources = read_sources(content.media)
     fingerprint, sketch = fingerprints(title, content.text, sources)
-    text_length = length(content.text)
 
     page = Page(
         base=base or url,
@@ -77,9 +76,9 @@ def read_page(
         device=directives.device(metas.get("applicable-device", ""), headers),
         fingerprint=fingerprint,
         sketch=sketch,
-        text_length=text_length,
+        text_length=content.length,
         is_directory=kinds.is_directory(title, body, encoding),
-        is_shell=kinds.is_shell(body, encoding, url, content, text_length, sources),
+        is_shell=kinds.is_shell(body, encoding, url, content, sources),
         hash_routes=kinds.hash_routes(hrefs, url),
     )
     if extras:

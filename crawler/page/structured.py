@@ -57,7 +57,7 @@ def text_of(value: object, key: str = "@value") -> str:
 
 
 def read_stated(nodes: list[Node], metas: Mapping[str, str], url: str, now: float) -> Stated:
-    own = _own(nodes, url)
+    own = _own(nodes, url) if nodes else []
 
     def times(keys: Iterable[str], names: Iterable[str]) -> Iterator[int]:
         texts = [text_of(node.get(key)) for key in keys for node in own]

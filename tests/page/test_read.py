@@ -262,6 +262,10 @@ def test_app_shells(body, is_shell):
     assert read(f"<title>Shop</title>{body}").is_shell is is_shell
 
 
+def test_thousands_of_unclosed_mounts_are_still_a_shell():
+    assert read(f"{BUNDLE}{'<div id=app>' * 20_000}").is_shell
+
+
 def test_hash_routes():
     hrefs = ["#top", "#/", "#/a", "#/a", "/#!/b", "http://other.test/#/c", "http://site.test/#/d"]
     page = read("".join(f'<a href="{href}">x</a>' for href in hrefs))

@@ -20,7 +20,7 @@ TEMPLATES = {
         <table class="top"><tr><td>今天是：2025年1月{n}日 星期三</td></tr></table>
         <table><tr><td class="main"><table class="title_info"><tr><td><h1>标题</h1></td></tr>
           <tr>
-          <td class="info_text">时间：2020-01-02&nbsp;&nbsp;来源：本站&nbsp;&nbsp;浏览：{n}</td></tr>
+          <td class="info_text">2020-01-02&nbsp;来源：本站&nbsp;&nbsp;浏览：{n}</td></tr>
           </table><table><tr><td id="text">正文{word}</td></tr></table></td>
         <td class="sider"><table><tr><td>简介{n}</td></tr></table></td></tr></table>""",
     "discuz": """

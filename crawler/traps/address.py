@@ -12,10 +12,13 @@ DAYS, MONTHS = "days", "months"
 _CALENDAR = re.compile(r"calend|kalend|agenda|schedule|rili|^cal$|^events?$", re.I)
 _SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cgi|do|action)$")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
+_SESSION_NAMES = ("s", "sid", "sess", "session", "sessid", "token", "rnd", "rand", "_")
 _TOKEN = re.compile(
-    r"(?<![%\w])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:0\.)?\d{9,}"
-    r"|(?=[a-f]{0,31}\d)(?=\d{0,8}[a-f])[0-9a-f]{8,}"
-    r"|(?=[a-z]{0,31}\d)(?=\d{0,8}[a-z])[0-9a-z]{12,}|[a-z]{24,})(?![^\W_])",
+    r"(?<![%\w])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # a UUID
+    rf"|(?:{'|'.join(f'(?<=[?&]{name}=)' for name in _SESSION_NAMES)})[\w-]{{5,200}}(?![^&])"
+    r"|(?:0\.)?\d{9,200}"  # a time or a random number
+    r"|(?=[a-z]{0,63}\d)(?=\d{0,63}[a-z])(?:[0-9a-f]{8,200}|[0-9a-z]{12,200})"
+    r"|(?-i:(?=[a-z]{0,9}[A-Z])(?=[A-Z]{0,9}[a-z]))[a-z]{16,200}|[a-z]{24,200})(?![^\W_])",
     re.I,
 )
 _NUMBER = re.compile(r"(?<!%)(?<!%[0-9A-F])(?:(?<=[=/])-)?\d+", re.I)
@@ -29,7 +32,9 @@ _DATE = re.compile(
 _DATE_NAME = re.compile(r"(?:^|[\W_])(?:(?P<day>day|date|week)|month|year|ym)$", re.I)
 _PAGE_NAME = re.compile(r"(?:cur|current)?_?page_?(?:d|no|num|number|index)?|pg|pn|start|offset")
 _PAGE_IN_PATH = re.compile(r"(?:/(?:page[-/_]?|p|index_|list_)\d+(?:\.[a-z]{3,5})?)/?$")
-_CODED = re.compile(r"[^-_]*(?:[-_](?:[a-z]?\d*|[^-_]*(?=--))(?=[-_.]|$)){4,}(?:\.[a-z]+)?")
+_CODE = re.compile(r"[a-z]?\d*")
+_LAST_CODE = re.compile(r"(?<=[-_])\d+(?=(?:\.[a-z]+)?$)")
+_INCIDENTAL = re.compile(r"\w{1,30}(?<!id)=", re.I)
 _SEVERAL = re.compile(r"[,+|~]|%2C|%7C", re.I)
 # Parameters by which one script serves different kinds of page.
 _ROUTES = frozenset(
@@ -72,23 +77,32 @@ def pattern_of(url: str) -> str:
 def parse(url: str) -> Address:
     start = url.find("/", len("https://"))
     origin, target = url[:start], url[start:]
-    path, _, query = target.partition("?")
+    path, mark, query = target.partition("?")
     route, pairs = _split_query(query)
-    unpaged, pages_in_path = _PAGE_IN_PATH.subn("/", path)
-    chosen = [(name, value) for name, value in pairs if not _PAGE_NAME.fullmatch(name.lower())]
-    numbered = bool(pages_in_path) or len(chosen) < len(pairs)
+    unpaged = _without_page(path)
+    # On its own, p is the id of a WordPress post.
+    chosen = [
+        (name, value)
+        for name, value in pairs
+        if not (_PAGE_NAME.fullmatch(name.lower()) or (name == "p" and len(pairs) > 1))
+    ]
+    numbered = unpaged != path or len(chosen) < len(pairs)
     tokenless, token = _find_token(target)
     period, undated = _find_date(unpaged, chosen)
 
     masked_path = _NUMBER.sub("#", _TOKEN.sub("*", path) if token else path)
     shape = f"{origin}{masked_path}?{route}{sorted({name for name, _ in pairs})}"
     if period or numbered:
-        series = f"{origin}{_DATE.sub(period or '', unpaged)}?{route}{sorted(undated)}"
+        series = f"{origin}{_DATE.sub('', unpaged)}?{route}{sorted(undated)}{period}"
         series = _TOKEN.sub("*", series) if token else series
     else:
         series = origin + _LAST_NUMBER.sub("#", tokenless)
+    if token and is_incidental(token[0]) and not (period or numbered):
+        pattern = f"/*{'?' if query.startswith(token[0]) else '&'}{token[0]}*"
+    else:
+        pattern = _glob(path) + (f"?{route}*" if mark else "")
     return Address(
-        _glob(path) + (f"?{route}*" if query else ""),
+        pattern,
         shape,
         series,
         frozenset(_path_terms(unpaged) + _query_terms(chosen)),
@@ -98,6 +112,11 @@ def parse(url: str) -> Address:
         origin + tokenless,
         token,
     )
+
+
+def is_incidental(place: str) -> bool:
+    """Whether a token in this place is more likely a session or a cache buster than a name."""
+    return place == "sid=" or bool(_INCIDENTAL.fullmatch(place))
 
 
 def numbers_in(url: str) -> list[int]:
@@ -136,6 +155,12 @@ def _mask(segment: str) -> str:
     return segment[: min(starts)] + "*" if starts else segment
 
 
+def _without_page(path: str) -> str:
+    if _codes(path.rpartition("/")[2]):
+        return _LAST_CODE.sub("", path)
+    return _PAGE_IN_PATH.sub("/", path)
+
+
 def _find_token(target: str) -> tuple[str, Term | None]:
     """The last in the query or else the first in the path, as that is where sessions go."""
     found = list(_TOKEN.finditer(target))
@@ -144,7 +169,7 @@ def _find_token(target: str) -> tuple[str, Term | None]:
     in_query = "?" in target[: found[-1].start()]
     token = found[-1 if in_query else 0]
     before = target[: token.start()]
-    return f"{before}*{target[token.end() :]}", (re.split("[?&;]", before)[-1], token[0])
+    return f"{before}*{target[token.end() :]}", (re.split("[?&]", before)[-1], token[0])
 
 
 def _find_date(path: str, pairs: list[Term]) -> tuple[str | None, list[Term]]:
@@ -170,13 +195,19 @@ def _find_date(path: str, pairs: list[Term]) -> tuple[str | None, list[Term]]:
     return (DAYS if any(is_day) and not by_month else MONTHS), others
 
 
+def _codes(segment: str) -> list[str]:
+    """In list-3-0-12-0-1.html each place is a filter, but for the page at the end."""
+    codes = re.split("[-_]", segment.partition(".")[0])[1:]
+    plain = sum(bool(_CODE.fullmatch(code)) for code in codes)
+    return codes if plain >= max(4, len(codes) - 3) else []
+
+
 def _path_terms(path: str) -> list[Term]:
     segments = [segment for segment in path.split("/") if segment]
-    coded = []
-    if segments and _CODED.fullmatch(segments[-1]):
-        # As in /list-3-0-12-0-1.html: each place is a filter, and the last is the page.
-        places = re.split("[-_]", segments.pop())[1:-1]
-        coded = [(str(place), code) for place, code in enumerate(places) if code not in _UNSET]
+    codes = _codes(segments[-1]) if segments else []
+    coded = [(str(place), code) for place, code in enumerate(codes) if code not in _UNSET]
+    if codes:
+        segments.pop()
     return coded + [(SEGMENT, part) for segment in segments for part in _SEVERAL.split(segment)]
 
 

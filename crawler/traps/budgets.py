@@ -15,8 +15,8 @@ class Trust(Enum):
     DAYS = "days", 100, 100
     PAGES = "pages", 150, 1
     STEPS = "steps", 150, 10
-    BRANCHES = "branches", 1500, 10
-    FILTERS = "filters", 30, 2
+    BRANCHES = "branches", 300, 2
+    FILTERS = "filters", 30, 1
     TOKENS = "tokens", 60, 10
     LOOPS = "loops", 8, 0
 
@@ -60,8 +60,7 @@ class Budgets:
             self._count(f"{scope} {trust.label}", -earned, 0)
 
     def refuse(self, pattern: str, links: int) -> None:
-        if links:
-            self._count(pattern, 0, links)
+        self._count(pattern, 0, links)
 
     def is_trap(self, pattern: str) -> bool:
         return self._totals.get(pattern, (0, 0))[1] > 0
@@ -78,4 +77,4 @@ def _add(rows: dict[str, tuple[int, int]], row: str, admitted: int, refused: int
 
 def _start(row: str) -> str:
     """A session parameter's scope is its name, and that may follow any path."""
-    return row.partition(" ")[0].partition("*")[0] if row.startswith("/") else "/"
+    return row.partition(" ")[0].partition("*")[0].rstrip("?") if row.startswith("/") else "/"

@@ -33,25 +33,28 @@ class Calendars:
         for url, to in case.outward.items():
             if to.period:
                 by_series[to.series].append(url)
+        goes_on = any(
+            case.outward[url].period == MONTHS for url in case.unknown & case.outward.keys()
+        )
         for series, urls in by_series.items():
             offered = self._offered.swap(hash(series), True)
             to = case.outward[urls[0]]
             if not offered and case.informed and len(urls) == 1:
                 continue  # More than its date is new, as in ?month=5&event=81.
             if page.period == MONTHS and to.period == DAYS:
-                self._sort_days(case, urls, to.pattern)
+                self._sort_days(case, urls, to.pattern, goes_on)
             elif case.fresh:
                 case.set_aside(urls)
             else:
                 case.claim(Trust.DAYS if to.period == DAYS else Trust.MONTHS, urls)
 
-    def _sort_days(self, case: Case, urls: list[str], pattern: str) -> None:
+    def _sort_days(self, case: Case, urls: list[str], pattern: str, goes_on: bool) -> None:
         month = case.address.pattern
         if case.visit.before:
             hollow = self._budgets.is_trap(month)
         else:
             # Months that an index lists are finite, whatever their days hold.
-            endless = self._budgets.used(month, Trust.MONTHS) > 0
+            endless = goes_on or self._budgets.used(month, Trust.MONTHS) > 0
             hollow = endless and (self._empty_days.get(pattern) or 0) >= _HOLLOW
         if hollow and len(case.unknown.intersection(urls)) >= _GRID:
             case.claim(Trust.DAYS, urls)

@@ -29,6 +29,10 @@ class Case:
             url: parse(url) for url in visit.links() if url != visit.url
         }
         """The links that no rule has set aside."""
+        self.series = self.address.series
+        """The list that it is a page of."""
+        self.loops = False
+        """It answers at an address that grew out of its own links."""
         self.claims: list[Claim] = []
 
     def set_aside(self, urls: Iterable[str]) -> list[str]:

@@ -1,12 +1,14 @@
 """Filters that combine: a few lists seen through more addresses than anyone could request."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable
 
-from crawler.traps.address import SEGMENT, Address, Term
+from crawler.traps.address import SEGMENT, Address
 from crawler.traps.budgets import Budgets, Trust
 from crawler.traps.case import Case
 from crawler.traps.memory import Recent
+from crawler.traps.pagers import Pagers
+from crawler.traps.path_options import PathOptions
 
 _CHOICES = 3
 """Filters with several values each, from which on a page counts as a filtered view."""
@@ -18,84 +20,108 @@ _RESULTS = 3
 class Filters:
     def __init__(self, budgets: Budgets) -> None:
         self._budgets = budgets
+        self._path_options = PathOptions()
         self._offered: Recent[int, bool] = Recent(50_000)
-        self._depths: Recent[int, frozenset[int]] = Recent(20_000)
+        self._sections: Recent[str, bool] = Recent(1_000)
+        self._pagers = Pagers()
         self._last_links: Recent[str, frozenset[int]] = Recent(200)
+
+    def are_known(self, page: Address) -> bool:
+        """Whether filters were found on pages like this one, or on it with a query."""
+        patterns = (page.pattern, page.pattern + "?*")
+        return any(self._budgets.used(pattern, Trust.FILTERS) for pattern in patterns)
 
     def sort(self, case: Case) -> int:
         """Return the number of filters that the page applies; 0 if it is no filtered view."""
         page = case.address
         variants = {url: to for url, to in case.outward.items() if _varies(page, to)}
-        self._note_depths(page, variants)
-        level = self._level(page)
-        if not level or page.period or not self._is_view(case, variants, level):
+        if page.period or not variants:
             return 0
-        # The text of a view is that of its results, shuffled.
-        had_text, case.fresh = case.fresh, False
-        tried = []
-        slots = {slot for slot, _ in page.terms} - {SEGMENT}
-        for url, to in variants.items():
-            added = to.terms - page.terms
-            new = [term for term in added if not self._offered.swap(hash((to.pattern, term)), True)]
-            # Each value is tried once, unless it only moves a slider on a page without text.
-            if not (case.informed and any(had_text or slot not in slots for slot, _ in new)):
-                tried.append(url)
-        case.claim(Trust.FILTERS, tried)
-        return level
+        known = self._budgets.used(page.pattern, Trust.FILTERS) > 0
+        applied, offered = self._path_options.learn(page, variants.values(), known)
+        section = page.pattern.partition("?")[0]
+        # On a later night, the first page of a section cannot tell new values from refused ones.
+        blind = not self._sections.swap(section, True) and not case.informed
+        untried = {url for url, to in variants.items() if self._is_new(case, to) and not blind}
+        for term in page.terms:
+            self._offered.swap(hash((section, *term)), True)
+        named = sum(slot != SEGMENT for slot, _ in page.terms)
+        level = named + len(applied)
+        results = self._count_results(case, variants, applied)
+        unknown = len(case.unknown & variants.keys()) if case.visit.before else 0
+        refused_before = unknown > 0 and (
+            not blind or (len(page.terms) > 1 and unknown >= _SWITCHES)
+        )
+        if not (known and (refused_before or (level > 1 and not case.fresh))):
+            # Text may differ from view to view, but only because the results do.
+            # And /docs/v2/ looks like a filter in a path, but has no results.
+            needs_results = case.fresh or (level == 1 and not named and not known)
+            if not level or (needs_results and results < (1 if known else _RESULTS)):
+                return 0
+            if not _offers_filters(page, variants.values(), offered, known):
+                return 0
+        has_number, next_pages = self._pagers.find(case, variants)
+        level -= has_number
+        if level <= 2:
+            case.claim(Trust.PAGES, next_pages)
+        case.claim(Trust.FILTERS, (url for url in variants if url not in untried))
+        case.fresh = False
+        return max(level, 1)
 
-    def _level(self, page: Address) -> int:
-        return sum(slot != SEGMENT or self._floats(page, (slot, v)) for slot, v in page.terms)
+    def _count_results(self, case: Case, variants: Collection[str], applied: set[str]) -> int:
+        """Links that the pattern's last page did not have, and that don't repeat its path."""
+        others = [url for url in case.outward if url not in variants]
+        earlier = self._last_links.swap(case.address.pattern, frozenset(map(hash, others)))
+        if earlier is None and applied:
+            return 0
+        return sum(
+            hash(url) not in (earlier or ()) and not any(name in url for name in applied)
+            for url in others
+        )
 
-    def _is_view(self, case: Case, variants: Mapping[str, Address], level: int) -> bool:
-        page = case.address
-        others = frozenset(map(hash, case.outward.keys() - variants.keys()))
-        earlier = self._last_links.swap(page.pattern, others)
-        has_results = len(others - (earlier or frozenset())) >= _RESULTS
-        if case.fresh and not has_results:
+    def _is_new(self, case: Case, to: Address) -> bool:
+        """Each value is tried once, unless it only moves a slider on a page without text."""
+        page, section = case.address, to.pattern.partition("?")[0]
+        new = [
+            slot
+            for slot, value in to.terms - page.terms
+            if not self._offered.swap(hash((section, slot, value)), True)
+        ]
+        if not new:
             return False
-        if level > 1 and variants and self._budgets.used(page.pattern, Trust.FILTERS):
-            return True
-        filters = Counter(self._filter_changed(page, to) for to in variants.values())
-        del filters[None]
-        if len(filters) < _SWITCHES and sum(count > 1 for count in filters.values()) < _CHOICES:
-            return False
-        # /docs/v2/ also offers names that stand elsewhere, but it lists nothing else.
-        in_path = all(slot == SEGMENT for slot, _ in page.terms)
-        return not in_path or level > 1 or len(others) >= _RESULTS
-
-    def _filter_changed(self, page: Address, to: Address) -> Hashable:
-        """The one filter in which `to` differs. Values that add up are a filter each."""
-        added, removed = to.terms - page.terms, page.terms - to.terms
-        if not added or len(removed) > 1:
-            return None
-        slot, _ = term = min(added)
-        if slot == SEGMENT:
-            return added if not removed and all(self._floats(to, t) for t in added) else None
-        if len(added) > 1:
-            return None
-        return term if sum(name == slot for name, _ in to.terms) > 1 else slot
-
-    def _note_depths(self, page: Address, variants: Mapping[str, Address]) -> None:
-        for to in (page, *variants.values()):
-            for slot, value in to.terms if to is page else to.terms - page.terms:
-                if slot == SEGMENT and value != to.segments[0]:
-                    key = hash((to.segments[0], value))
-                    depths = self._depths.get(key) or frozenset()
-                    if len(depths) < 2:
-                        self._depths.swap(key, depths | {len(to.terms)})
-
-    def _floats(self, address: Address, term: Term) -> bool:
-        """A folder has one depth, while a filter in a path turns up at several."""
-        return len(self._depths.get(hash((address.segments[0], term[1]))) or ()) > 1
+        return case.fresh or SEGMENT in new or not {slot for slot, _ in page.terms} >= set(new)
 
 
 def _varies(page: Address, to: Address) -> bool:
     """Whether `to` is `page` with a filter added, changed, dropped or moved."""
-    if to.numbered and to.terms == page.terms:
-        return False
+    if to.terms == page.terms:
+        return to.pattern == page.pattern and not to.numbered
     added, removed = to.terms - page.terms, page.terms - to.terms
     if to.pattern != page.pattern:
         return bool(page.terms) and not removed and len(added) <= 2
-    if to.terms == page.terms:
-        return to.series != page.series or "?" in to.pattern
     return len(added) <= 2 and len(removed) <= 1
+
+
+def _offers_filters(
+    page: Address, variants: Collection[Address], in_path: set[str], known: bool
+) -> bool:
+    # A path with one segment replaced is as a rule just a neighbour.
+    filters = Counter(
+        _filter_changed(page, to, in_path if known or page.terms < to.terms else set())
+        for to in variants
+    )
+    del filters[None]
+    return len(filters) >= _SWITCHES or sum(count > 1 for count in filters.values()) >= _CHOICES
+
+
+def _filter_changed(page: Address, to: Address, in_path: set[str]) -> Hashable:
+    """The one filter in which `to` differs. Values that add up are a filter each."""
+    added = to.terms - page.terms
+    if not added:
+        return None
+    slot, _ = term = min(added)
+    if slot == SEGMENT:
+        return added if all(value in in_path for _, value in added) else None
+    if len(added) > 1:
+        return None
+    return term if sum(name == slot for name, _ in to.terms) > 1 else slot

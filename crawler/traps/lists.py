@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from crawler.traps.address import Address
 from crawler.traps.case import Case
@@ -10,6 +11,13 @@ from crawler.traps.memory import Recent
 _SHUFFLED = 8
 """Pages that showed a link for the second time. A list shows a post once and a menu always."""
 _SAMPLES = 3
+
+
+class Showing(NamedTuple):
+    more: bool
+    """It links to something that its list had not shown."""
+    full: bool
+    """It has about as many entries as the first pages of its list."""
 
 
 @dataclass(slots=True)
@@ -28,19 +36,19 @@ class Lists:
         self._sightings: Recent[int, int] = Recent(100_000)
         self._fewest_filters: Recent[int, int] = Recent(50_000)
 
-    def shows_more(self, case: Case, filters: int) -> bool:
+    def compare(self, case: Case, filters: int) -> Showing:
         """The store is no guide here: a sitemap or last night may have given it every post."""
         page = case.address
         links = {_identity(page, url, to): to for url, to in case.outward.items()}
-        in_series = self._new_in_series(page, links)
+        showing = self._compare_in_series(case, links)
         if not filters:
-            return in_series
+            return showing
         section = page.pattern.partition("?")[0]
+        more = self._simplest(section, list(links), filters)
         if filters == 1:
             # A category or a tag, unless it changes nothing.
-            self._simplest(section, list(links), filters)
-            return self._simplest(section, [hash(frozenset(links))], filters) and in_series
-        return self._simplest(section, list(links), filters)
+            more = self._simplest(section, [hash(frozenset(links))], filters) and showing.more
+        return Showing(more, showing.full)
 
     def _simplest(self, section: str, keys: list[int], filters: int) -> bool:
         """Whether one of `keys` has only been seen through more filters than these."""
@@ -52,18 +60,19 @@ class Lists:
                 found = True
         return found
 
-    def _new_in_series(self, page: Address, links: dict[int, Address]) -> bool:
-        series = self._series.get(page.series) or _Series()
-        self._series.swap(page.series, series)
+    def _compare_in_series(self, case: Case, links: dict[int, Address]) -> Showing:
+        series = self._series.get(case.series) or _Series()
+        self._series.swap(case.series, series)
         changed = links.keys() - series.last_links
         series.last_links = frozenset(links)
-        if 0 < series.pages <= _SAMPLES:
-            series.usual = max(series.usual, len(changed))
-        series.pages += 1
+        if not (case.visit.before and case.visit.before[1]):
+            if 0 < series.pages <= _SAMPLES:
+                series.usual = max(series.usual, len(changed))
+            series.pages += 1
 
         new, repeated = set(), set()
         for link in changed:
-            key, segments = hash((page.series, link)), links[link].segments
+            key, segments = hash((case.series, link)), links[link].segments
             section = segments[0] if len(segments) > 1 else ""
             sightings = self._sightings.get(key) or 0
             self._sightings.swap(key, sightings + 1)
@@ -73,8 +82,9 @@ class Lists:
                 repeated.add(section)
         series.repeats.update(repeated)
         # Beside a box of random posts, a full page of a list still changes more than an empty one.
-        is_full = not page.period and len(changed) > 0.6 * series.usual
-        return any(is_full or series.repeats[section] < _SHUFFLED for section in new)
+        full = not case.address.period and len(changed) > 0.6 * series.usual > 0
+        more = any(full or series.repeats[section] < _SHUFFLED for section in new)
+        return Showing(more, full)
 
 
 def _identity(page: Address, url: str, to: Address) -> int:

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from crawler.traps.address import numbers_in
-from crawler.traps.budgets import Trust
+from crawler.traps.budgets import Budgets, Trust
 from crawler.traps.case import Case
 from crawler.traps.memory import Recent
 
@@ -14,20 +14,24 @@ _LONG = 8
 
 
 class Loops:
-    def __init__(self) -> None:
-        self._first_with_hrefs: Recent[int, str] = Recent(5_000)
+    def __init__(self, budgets: Budgets) -> None:
+        self._budgets = budgets
+        self._last_with_hrefs: Recent[int, str] = Recent(5_000)
 
     def sort(self, case: Case) -> None:
         url, page = case.visit.url, case.address
-        twin = self._first_with_hrefs.swap(hash(tuple(case.visit.hrefs)), url) not in (None, url)
+        twin = self._last_with_hrefs.swap(hash(tuple(case.visit.hrefs)), url) not in (None, url)
+        looped = self._budgets.used(page.pattern, Trust.LOOPS) > 0
+        loops_again = looped and case.visit.before is not None
         # One repeat can be real: /jilin/jilin/ is a city in its province.
-        if page.repeats + twin > case.fresh:
+        if page.repeats + twin + looped > case.fresh or loops_again:
             folder = url.partition("?")[0].rpartition("/")[0]
             below = {link: to for link, to in case.outward.items() if link.startswith(folder)}
             if any(to.repeats > page.repeats for to in below.values()):
+                case.loops = True
                 depth = len(page.segments)
                 case.claim(Trust.LOOPS, (u for u, to in below.items() if len(to.segments) >= depth))
-        if not case.fresh:
+        if loops_again or not case.fresh:
             if len(page.segments) + url.count("&") + url.count(",") >= _LONG:
                 case.claim(Trust.LOOPS, (link for link in case.outward if link.startswith(url)))
             _sort_echoes(case)
@@ -41,7 +45,9 @@ def _sort_echoes(case: Case) -> None:
         for link in case.outward
         if len(target) > 1 and "?" in link and target in _unquoted(link.partition("?")[2])
     ]
-    case.claim(Trust.LOOPS, (u for u in quoting if case.outward[u].pattern == page.pattern))
+    nested = [link for link in quoting if case.outward[link].pattern == page.pattern]
+    case.loops |= bool(nested) and "%25" in case.visit.url
+    case.claim(Trust.LOOPS, nested)
     case.set_aside(quoting)
     if page.numbered:
         # The same page of the list as a feed, or in another language.

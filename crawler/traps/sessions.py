@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from crawler.traps.address import Address
+from crawler.traps.address import Address, is_incidental
 from crawler.traps.budgets import Budgets, Trust
 from crawler.traps.case import Case
 from crawler.traps.memory import Recent
@@ -43,7 +43,7 @@ class Sessions:
             ]
             if self._carries_session(case, place, links):
                 case.claim(Trust.TOKENS, again, scope=place)
-            elif not place.startswith("/") and not place.lower().endswith("id="):
+            elif is_incidental(place):
                 # A cache buster or a form's token: worth a request, but no find.
                 case.set_aside(again)
 
@@ -52,7 +52,7 @@ class Sessions:
         proven = not self._budgets.room(place, Trust.TOKENS)
         if case.visit.before:
             # Tokens that name pages would be the same as last night.
-            return proven and case.unknown >= links.keys()
+            return (proven or is_incidental(place)) and case.unknown >= links.keys()
         if case.fresh:
             return stands_alike and proven and len({to.shape for to in links.values()}) > 1
         return stands_alike

@@ -9,7 +9,10 @@ _NEAR = 31
 
 def sort_steps(case: Case) -> None:
     page = case.address
-    case.claim(Trust.PAGES, (url for url, to in case.outward.items() if _turns_page(page, to)))
+    pager = [url for url, to in case.outward.items() if _turns_page(page, to)]
+    if pager:
+        case.series = case.outward[pager[0]].series  # A first page seldom has a number.
+    case.claim(Trust.PAGES, pager)
     if page.numbered:
         return
     alike = [url for url, to in case.outward.items() if _is_alike(page, to)]

@@ -5,6 +5,7 @@ barren page's own address are followed on trust, which runs out unless real find
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 
 from crawler.traps.address import DAYS, Address, parse, pattern_of
@@ -12,7 +13,7 @@ from crawler.traps.budgets import Budgets, Trust
 from crawler.traps.calendars import Calendars
 from crawler.traps.case import Case, Claim
 from crawler.traps.filters import Filters
-from crawler.traps.lists import Lists
+from crawler.traps.lists import Lists, Showing
 from crawler.traps.loops import Loops
 from crawler.traps.memory import Recent
 from crawler.traps.sessions import Sessions
@@ -37,7 +38,7 @@ class TrapWatch:
         self._sketches: Recent[int, bool] = Recent(50_000)
         self._examined: Recent[str, int] = Recent(5_000)
         self._barren_runs: Recent[str, int] = Recent(5_000)
-        self._loops = Loops()
+        self._loops = Loops(self._budgets)
         self._sessions = Sessions(self._budgets)
         self._calendars = Calendars(self._budgets)
         self._filters = Filters(self._budgets)
@@ -68,12 +69,11 @@ class TrapWatch:
         page = parse(url)
         self._sessions.note(page, visit.sketch)
         if before and not before[1] and not visit.unknown:
+            # Its verdict stands, but it shows what the rest of a trap has to be compared with.
             suspect = self._budgets.is_trap(page.pattern) and not fresh
-        elif not suspect:
-            filtered = self._budgets.used(page.pattern, Trust.FILTERS)
-            suspect = bool(filtered) or self._sessions.is_proven(page)
-        if suspect:
+        if suspect or self._filters.are_known(page) or self._sessions.is_proven(page):
             return self._examine(visit, page, fresh)
+        self._barren_runs.swap(page.series, 0)
         self._record(page, barren=False, found=before is None)
         return _SOUND
 
@@ -89,57 +89,68 @@ class TrapWatch:
         sort_steps(case)
 
         found = not case.unknown.isdisjoint(case.outward)
-        shows_more = self._lists.shows_more(case, filters)
-        barren = not (found or case.fresh or shows_more)
-        if visit.before and not visit.before[1]:
-            barren = False
-        elif visit.before and (filters or visit.before[0] == visit.sketch):
-            barren = not found
+        showing = self._lists.compare(case, filters)
+        barren = not found and _is_barren(case, showing, filters)
+        run = (self._barren_runs.get(case.series) or 0) + 1 if barren else 0
+        self._barren_runs.swap(case.series, run)
         self._record(page, barren, found or (case.fresh and not visit.before), filters)
 
         # Trust that is left over from an earlier night would make the trap grow.
         closed = was_trap and (barren or visit.before == (visit.sketch, None))
-        refused = [
-            url
-            for claim in case.claims
-            if barren or not _is_vouched_for(claim, page)
-            for url in self._settle(claim, page, closed)
-        ]
-        self._budgets.refuse(page.pattern, len(refused))
-        return Finding(page.pattern if barren else None, frozenset(refused))
+        refused: set[str] = set()
+        for claim in case.claims:
+            if barren or not _is_vouched_for(claim, page):
+                spent = closed or run > _LONGEST_RUN.get(claim.trust, run)
+                refused.update(self._settle(claim, page, spent))
+        return Finding(page.pattern if barren else None, refused)
 
     def _record(self, page: Address, barren: bool, found: bool, filters: int = 0) -> None:
         self._calendars.note(page, barren)
-        run = self._barren_runs.get(page.series) or 0
-        self._barren_runs.swap(page.series, run + 1 if barren else 0)
         if found:
             for trust in _earned_by(page, filters):
                 self._budgets.reward(page.pattern, trust)
 
-    def _settle(self, claim: Claim, page: Address, closed: bool) -> list[str]:
+    def _settle(self, claim: Claim, page: Address, spent: bool) -> list[str]:
         """Pay for as many links as the budget allows, and return the rest."""
         scope, trust, urls = claim
         urls = [url for url in urls if not self._allowed(url)]
-        run = self._barren_runs.get(page.series) or 0
-        spent = closed or run > _LONGEST_RUN.get(trust, run)
         room = 0 if spent else self._budgets.room(scope, trust)
         if room and trust is Trust.BRANCHES:
-            room = len(urls)  # However wide a hub is, it is followed whole.
+            self._budgets.spend(scope, trust, 1)  # However wide a hub is, it is followed whole.
+            return []
         self._budgets.spend(scope, trust, min(room, len(urls)))
-        return urls[room:]
+        refused = urls[room:]
+        patterns = Counter(map(pattern_of, refused))
+        if refused and trust is not Trust.TOKENS:
+            patterns[page.pattern] = len(refused)
+        for pattern, count in patterns.items():
+            self._budgets.refuse(pattern, count)
+        return refused
 
 
 def _offers_variants(visit: Visit) -> bool:
     """A quick test for new links that build on the page's own address."""
     path = visit.url.partition("?")[0]
     name = path.rstrip("/").rpartition("/")[2]
-    if path.count("/" + name) > 2:
+    if path.count(f"/{name}/") > 1:
         return True
     if len(visit.unknown) < _MANY_VARIANTS:
         return False
     is_root = path.count("/") == 3 and path.endswith("/")
     stem = path + "?" if is_root else _WORD_END.split(name, maxsplit=1)[0]
     return sum(stem in link for link in visit.unknown) >= _MANY_VARIANTS
+
+
+def _is_barren(case: Case, showing: Showing, filters: int) -> bool:
+    """Last night's verdict stands unless the page changed, as this process has less to go by."""
+    before = case.visit.before
+    if before and not before[1]:
+        return False
+    if before and filters:
+        return True
+    if before and before[0] == case.visit.sketch:
+        return not (showing.more and showing.full and case.address.numbered)  # The list has grown.
+    return case.loops or not (case.fresh or showing.more)
 
 
 def _is_vouched_for(claim: Claim, page: Address) -> bool:

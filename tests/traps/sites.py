@@ -1,0 +1,347 @@
+"""Kinds of site, each with the pages that a crawl must keep."""
+
+import random
+import re
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+
+from tests.traps.simulator import Page
+
+MENU = ["/", "/about", "/contact", "/help/start"]
+LETTERS = str.maketrans("0123456789", "ghijklmnop")
+
+
+def own_text(target):
+    return target.translate(LETTERS)
+
+
+@dataclass
+class Site:
+    """Fixed pages, which are all real, and a function for the other addresses."""
+
+    start: list[str]
+    other: object = lambda target: None
+    pages: dict = field(default_factory=dict)
+    sitemap: tuple[str, ...] = ()
+
+    def __post_init__(self):
+        self.articles(MENU)
+        self.pages["/"] = Page("home", [*self.start, *MENU])
+
+    def __call__(self, target):
+        return self.pages.get(target) or self.other(target)
+
+    def articles(self, targets):
+        targets = list(targets)
+        self.pages |= {target: Page(own_text(target), MENU) for target in targets}
+        return targets
+
+    def paginate(self, address, posts, size=10, extra=lambda: ()):
+        """Pages with links and no text. `address` spells the address of a page number."""
+        last = -(-len(posts) // size)
+        for n in range(1, last + 1):
+            pager = [address(m) for m in (n - 1, n + 1) if 1 <= m <= last]
+            shown = posts[(n - 1) * size : n * size]
+            self.pages[address(n)] = Page(f"page {n}", [*MENU, *shown, *pager, *extra()])
+        self.pages["/"].hrefs.append(address(1))
+
+    def with_sitemap(self):
+        self.sitemap = tuple(target for target in self.pages if "post" in target)
+        return self
+
+
+def numbers(target):
+    return [int(digits) for digits in re.findall(r"(?<![\d])-?\d+", target)]
+
+
+NOW = 2027 * 12
+MONTH_SPELLINGS = {
+    "number": lambda n: f"/calendar?month={n}",
+    "path": lambda n: f"/{n // 12}/{n % 12 + 1:02}/",
+    "query": lambda n: f"/index.php?m=event&year={n // 12}&month={n % 12 + 1}",
+    "packed": lambda n: f"/?m={n // 12}{n % 12 + 1:02}",
+    "unnamed": lambda n: f"/plan.asp?n={n}",
+}
+
+
+def calendar(spelling, *, every=0, days=False, years=False, sidebar=0, echo=False):
+    """Endless months. With `every`, the last 20 years have an event each so many months."""
+    spell, chance = MONTH_SPELLINGS[spelling], random.Random(1)
+    months = {spell(n): n for n in range(NOW - 3000, NOW + 3000)}
+    site = Site([spell(NOW)])
+    events = {n: f"/post/e{n}" for n in range(NOW - 240, NOW, every)} if every else {}
+    site.articles(events.values())
+    posts = site.articles(f"/post/{n}" for n in range(sidebar))
+    site.sitemap = tuple(posts)
+
+    def day(n, d):
+        return f"{spell(n)}{d:02}/" if spelling == "path" else f"{spell(n)}&day={d}"
+
+    def other(target):
+        links = MENU + chance.sample(posts, min(5, sidebar))
+        links += [f"/login?next={quote(target, safe='')}", f"/vote?t={chance.random()}"] * echo
+        if (n := months.get(target)) is not None:
+            links += [spell(n - 1), spell(n + 1), *([events[n]] if n in events else [])]
+            links += [day(n, d) for d in range(1, 29)] * days
+            links += [spell(n - 12), spell(n + 12)] * years
+            return Page(f"month {n}", links)
+        if found := re.fullmatch(r"(.*?)(?:&day=(\d+)|(\d\d)/)", target):
+            n, d = months[found[1]], int(found[2] or found[3])
+            before = day(n, d - 1) if d > 1 else day(n - 1, 28)
+            after = day(n, d + 1) if d < 28 else day(n + 1, 1)
+            return Page(f"day {d}", [*links, spell(n), before, after])
+        return None
+
+    site.other = other
+    return site
+
+
+def diary(every=0):
+    today = date(2027, 1, 1)
+    site = Site([f"/agenda?date={today}"])
+    events = {today - timedelta(n): f"/post/{n}" for n in range(0, 360, every)} if every else {}
+    site.articles(events.values())
+
+    def other(target):
+        day = date.fromisoformat(target[-10:])
+        links = [f"?date={day + timedelta(step)}" for step in (-1, 1)]
+        return Page("nothing today", [*MENU, *links, *([events[day]] if day in events else [])])
+
+    site.other = other
+    return site
+
+
+FILTERS = ("brand", "colour", "price", "size", "stock")
+
+
+def shop(spelling, *, canonical=False, cards=False, subsets=True, root_pages=99, count=300):
+    """Five filters of four values. The unfiltered list may stop after `root_pages`."""
+    chance, site = random.Random(2), Site([])
+    items = site.articles(f"/item/{n}" for n in range(count))
+    traits = {item: {(name, chance.randint(1, 4)) for name in FILTERS} for item in items}
+    views = {}
+
+    def spell(chosen, page):
+        if spelling == "coded":
+            codes = "-".join(str(dict(chosen).get(name, 0)) for name in FILTERS)
+            target = f"/shop/list-{codes}-{page}.html"
+        elif spelling.startswith("path"):
+            words = [own_text(f"{name}{value}") for name, value in chosen]
+            if spelling == "path pairs":
+                words = [f"{name}/{value}" for name, value in chosen]
+            target = "/".join(["/shop", *words, *[f"page/{page}"] * (page > 1), ""])
+        else:
+            pairs = list(chosen)
+            if spelling == "commas":
+                pairs = [(n, ",".join(str(v) for m, v in chosen if m == n)) for n in dict(chosen)]
+            query = urlencode(
+                pairs + [("at" if spelling == "unnamed" else "page", page)] * (page > 1)
+            )
+            target = f"/shop?{query}" if query else "/shop"
+        views[target] = (chosen, page)
+        return target
+
+    def choose(chosen, term):
+        if spelling in ("multi", "commas"):
+            return tuple(t for t in chosen if t != term) if term in chosen else (*chosen, term)
+        changed = tuple((dict(chosen) | dict([term])).items())
+        return tuple(sorted(changed)) if "sorted" in spelling else changed
+
+    def other(target):
+        chosen, page = views[target]
+        found = [item for item in items if not subsets or traits[item] >= set(chosen)]
+        found = found if chosen else found[: root_pages * 10]
+        shown = found[(page - 1) * 10 : page * 10]
+        links = [spell(choose(chosen, (name, v)), 1) for name in FILTERS for v in range(1, 5)]
+        links += [spell(chosen, page + 1)] * (page * 10 < len(found))
+        text = own_text(" ".join(shown)) if cards else "products"
+        return Page(text, MENU + links + shown, canonical and bool(chosen or page > 1))
+
+    site.other = other
+    site.pages["/"].hrefs.append(spell((), 1))
+    return site
+
+
+def endless_lists(lists=1, pages=20, *, repeat_last=False, sidebar=False, feed=False):
+    chance, site = random.Random(3), Site([])
+    posts = site.articles(f"/post/{n}" for n in range(lists * pages * 10))
+
+    def extra():
+        return chance.sample(posts, 5 * sidebar)
+
+    for k in range(lists):
+        own = posts[k::lists]
+        site.paginate(lambda n, k=k: f"/list?cat={k}&page={n}", own, extra=extra)
+        site.pages[f"/list?cat={k}&page={pages}"].hrefs.append(f"?cat={k}&page={pages + 1}")
+
+    def other(target):
+        if target.startswith("/list"):
+            k, n = numbers(target)
+            links = [
+                *MENU,
+                f"?cat={k}&page={n + 1}",
+                *extra(),
+                *posts[k::lists][-10:] * repeat_last,
+            ]
+            return Page(f"page {n}", links + [f"/feed?cat={k}&page={n}"] * feed)
+        return None
+
+    site.other = other
+    return site
+
+
+def sessions(template, pages=40):
+    chance, site = random.Random(4), Site([])
+
+    def links(names):
+        token = f"{chance.getrandbits(96):024x}"
+        return [template.format(name=own_text(f"p{n % pages}"), token=token) for n in names]
+
+    def other(target):
+        if target == "/":
+            return Page("home", links(range(5)))
+        name = re.search(r"/(p[g-p]+)", target)[1]
+        n = int(name[1:].translate({letter: digit for digit, letter in LETTERS.items()}))
+        return Page(name, links([*range(5), n + 1, n + 5]))
+
+    site.pages, site.other = {}, other
+    return site
+
+
+def growing(hrefs, *, quoted=False, soft_404=False):
+    def other(target):
+        return Page(own_text(target) if quoted else "news", MENU + hrefs, soft_404)
+
+    return Site(["/news.php/", "/typo/"], other)
+
+
+def nested_login():
+    return Site(["/login"], lambda t: Page("log in", [*MENU, f"/login?next={quote(t, safe='')}"]))
+
+
+def long_list(address, pages=5000, size=1, sidebar=0):
+    chance, site = random.Random(5), Site([])
+    posts = site.articles(f"/post/{n}" for n in range(pages * size))
+    site.paginate(address.format, posts, size, lambda: chance.sample(posts, sidebar))
+    return site
+
+
+def tags():
+    chance, site = random.Random(6), Site([])
+    posts = site.articles(f"/post/{n}" for n in range(400))
+    for order, listed in (("new", posts), ("old", posts[::-1])):
+        site.paginate(f"/blog?order={order}&page={{}}".format, listed, 2)
+    for tag in range(200):
+        tagged = sorted(chance.sample(posts, 30))
+        site.paginate(lambda n, t=tag: f"/blog?tag={t}" + f"&page={n}" * (n > 1), tagged)
+    return site
+
+
+def chain(deleted=0):
+    chance, site = random.Random(7), Site(["/read?id=0"])
+    for n in range(2000):
+        text = "deleted" if chance.random() < deleted else own_text(str(n))
+        site.pages[f"/read?id={n}"] = Page(text, [*MENU, f"?id={n + 1}"])
+    return site
+
+
+def one_script(listing, article):
+    site = Site([])
+    for k in range(5):
+        posts = site.articles(article.format(k=k, n=k * 1000 + n) for n in range(600))
+        site.paginate(lambda n, k=k: listing.format(k=k, n=n), posts, 3)
+    return site
+
+
+def forum():
+    """Each board can also be sorted and filtered, and each thread has several pages."""
+    site = Site([])
+    script = "/forum.php?mod="
+    options = {"filter": "abc", "orderby": "def", "dateline": "ghi", "typeid": "123"}
+    threads = {}
+
+    def views(chosen):
+        return [
+            f"{script}forumdisplay&{urlencode(chosen | {name: value})}"
+            for name, values in options.items()
+            for value in values
+        ]
+
+    for fid in range(1, 5):
+        threads[fid] = [f"{script}viewthread&tid={fid * 1000 + n}&extra=x" for n in range(400)]
+        for thread in threads[fid]:
+            for n in (1, 2, 3):
+                target = thread + f"&page={n}" * (n > 1)
+                site.pages[target] = Page(
+                    own_text(target), [*MENU, f"{thread}&page={min(n + 1, 3)}"]
+                )
+        board = f"{script}forumdisplay&fid={fid}"
+        site.paginate(
+            lambda n, board=board: board + f"&page={n}" * (n > 1),
+            threads[fid],
+            extra=lambda fid=fid: views({"fid": fid}),
+        )
+
+    def other(target):
+        chosen = dict(parse_qsl(urlsplit(target).query)[1:])
+        n = int(chosen.pop("page", 1))
+        listed = random.Random(str(sorted(chosen.items()))).sample(threads[int(chosen["fid"])], 200)
+        pager = [f"{script}forumdisplay&{urlencode(chosen)}&page={n + 1}"] * (n < 20)
+        return Page("board", MENU + views(chosen) + pager + listed[(n - 1) * 10 : n * 10])
+
+    site.other = other
+    return site
+
+
+def figures(address):
+    """Pages that differ only in digits, each with a link to the next."""
+    site, targets = Site([]), [address(n) for n in range(2000)]
+    for target, following in zip(targets, [*targets[1:], "/"], strict=True):
+        site.pages[target] = Page("part 7 costs 12", [*MENU, following])
+    site.paginate("/parts?page={}".format, targets)
+    return site
+
+
+def hubs(child, width=6, depth=4):
+    site, level = Site(["/node/1"]), ["/node/1"]
+    for _ in range(depth):
+        parents, level = level, []
+        for parent in parents:
+            children = [child(parent, k) for k in range(width)]
+            site.pages[parent] = Page("", MENU + children)
+            level += children
+    site.articles(level)
+    return site
+
+
+def manuals():
+    """Identical index pages, with the latest version also at the top."""
+    roots = ["/docs/", *(f"/docs/v{n}/" for n in range(12))]
+    chapters = [own_text(f"c{n}") for n in range(15)]
+    leaves = ["usage", "reference", "examples", "errors", "limits", "changes"]
+    site = Site(["/docs/"])
+    for root in roots:
+        extras = site.articles(f"/{kind}{root[5:]}" for kind in ("api", "download", "notes"))
+        site.pages[root] = Page("contents", MENU + roots + extras + [f"{c}/" for c in chapters])
+        for name in chapters:
+            versions = [f"{other}{name}/" for other in roots]
+            site.pages[f"{root}{name}/"] = Page(name, [*MENU, root, *leaves, *versions])
+            for leaf in leaves:
+                site.pages[f"{root}{name}/{leaf}"] = Page(name + leaf, [*MENU, root])
+    return site
+
+
+def archive(*, daily=False, index=False, digits=False):
+    """Months that link to each other, and to their posts or their days."""
+    spell = MONTH_SPELLINGS["path"]
+    months = range(NOW - (60 if daily else 360), NOW)
+    site = Site([spell(n) for n in (months if index else months[-1:])])
+    for n in months:
+        inside = [f"{spell(n)}{d:02}/" for d in range(1, 29)] if daily else [f"/post/{n}"]
+        site.articles(inside)
+        if digits:
+            site.pages |= {day: Page("rate 7.1", MENU) for day in inside}
+        pager = [spell(m) for m in (n - 1, n + 1) if m in months]
+        site.pages[spell(n)] = Page(f"month {n}", MENU + inside + pager)
+    return site

@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"(?<!%)(?<!%[0-9A-F])(?:(?<=[=/])-)?\d+", re.I)
 _LAST_NUMBER = re.compile(r"-?(?<!\d)\d+(?=\D*$)")
 _MONTH = r"(?:0?[1-9]|1[0-2]|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6})"
 _DATE = re.compile(
-    rf"(?<![^\W_])(?:\d{{4}}(?:[-/_.]|%2F){_MONTH}(?P<day>(?:[-/_.]|%2F)[0-3]?\d)?"
+    rf"(?<![^\W_])(?:(?:19|2[01])\d\d(?:[-/_.]|%2F){_MONTH}(?P<day>(?:[-/_.]|%2F)[0-3]?\d)?"
     r"|(?:19|2[01])\d\d(?:0[1-9]|1[0-2])(?P<packed>[0-3]\d)?)(?:/|\.[a-z]{3,5})?$",
     re.I,
 )

@@ -24,6 +24,7 @@ class Case:
         """Its own text counts as something new."""
         self.informed = informed
         """What this process has not seen yet may be taken as new to the site."""
+        self.was_barren = bool(visit.before and visit.before[1])
         self.unknown = frozenset(visit.unknown)
         self.outward: dict[str, Address] = {
             url: parse(url) for url in visit.links() if url != visit.url

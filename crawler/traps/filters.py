@@ -40,8 +40,9 @@ class Filters:
         known = self._budgets.used(page.pattern, Trust.FILTERS) > 0
         applied, offered = self._path_options.learn(page, variants.values(), known)
         section = page.pattern.partition("?")[0]
-        # On a later night, the first page of a section cannot tell new values from refused ones.
-        blind = not self._sections.swap(section, True) and not case.informed
+        # On a later night, the first pages of a section cannot tell new values from refused ones.
+        is_first = not self._sections.swap(section, True)
+        blind = not case.informed and (is_first or case.was_barren)
         untried = {url for url, to in variants.items() if self._is_new(case, to) and not blind}
         for term in page.terms:
             self._offered.swap(hash((section, *term)), True)

@@ -65,7 +65,7 @@ class Lists:
         self._series.swap(case.series, series)
         changed = links.keys() - series.last_links
         series.last_links = frozenset(links)
-        if not (case.visit.before and case.visit.before[1]):
+        if not case.was_barren:
             if 0 < series.pages <= _SAMPLES:
                 series.usual = max(series.usual, len(changed))
             series.pages += 1

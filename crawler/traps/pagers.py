@@ -28,7 +28,7 @@ class Pagers:
         self._slots.swap(page.pattern, slots)
         following = {
             (slot, str(int(value) + 1))
-            for slot in slots or values
+            for slot in slots or (() if case.visit.before else values)
             if (value := values.get(slot, "1")).isdecimal() and len(value) < 10
         }
         links = [url for url, terms in added.items() if len(terms) == 1 and terms <= following]

@@ -52,6 +52,7 @@ def test_pattern_allows_its_own_address(pieces):
         ("/2027/05/a-post/", None),
         ("/2027/05/1234.html", None),
         ("/read?id=2027", None),
+        ("/thread-5678-1-1.html", None),
     ],
 )
 def test_period(target, period):

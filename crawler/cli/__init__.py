@@ -14,6 +14,7 @@ The frame owns `--json`, `--lang` and `--help`. A command prints only through `o
 by raising `SitecombError`.
 """
 
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -23,6 +24,8 @@ from crawler.i18n import _
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # At the usual threshold, collections take a sixth of the time that the imports do.
+    gc.set_threshold(20_000)
     try:
         return commands.dispatch(sys.argv[1:] if arguments is None else arguments)
     except SitecombError as error:

@@ -39,7 +39,7 @@ class Attendant:
                 memory, now = self.recall(), time.time()
                 memory.record(outcome, now)
                 if site.notify:
-                    queue_notices(site.key, memory, outcome.summary, now)
+                    queue_notices(site, memory, outcome.summary, now)
                 self._keep()
                 self._deliver()
             return outcome

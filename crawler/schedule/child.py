@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -65,7 +66,9 @@ class Launcher:
 
     def _wait(self, child: Popen[bytes]) -> None:
         while child.poll() is None:
-            if self.stop.wait(_POLL):
+            # Not `stop.wait`: a signal handler that set it meanwhile could find its lock held.
+            time.sleep(_POLL)
+            if self.stop.is_set():
                 child.terminate()
                 with suppress(TimeoutExpired):
                     child.wait(_TIME_TO_STOP)

@@ -62,11 +62,19 @@ def examine(site: SiteSettings, now: float, configured_at: float) -> Health:
                 _read_store(db, health, memory)
     except SitecombError as error:
         health.problems[Topic.CRAWL] = str(error)
+    if (failure := memory.problems.get(Topic.CRAWL)) and failure.seen_at > _ended_at(health.last):
+        # The store knows nothing of a run that crashed, or that could not open it.
+        at = int(failure.seen_at)
+        health.last = Run(0, failure.quick, RunStatus.FAILED, at, at, None, failure.text)
     memory.ended_at = memory.ended_at or configured_at
     memory.full_ended_at = memory.full_ended_at or configured_at
     health.due = next_run(site, memory, now)
     health.overdue = bool(health.due and not health.running and now > health.due.at + GRACE)
     return health
+
+
+def _ended_at(run: Run | None) -> int:
+    return (run and run.ended_at) or 0
 
 
 def _read_store(db: Database, health: Health, memory: Memory) -> None:
@@ -83,7 +91,7 @@ def _read_store(db: Database, health: Health, memory: Memory) -> None:
         return
     health.last = last = ended[0]
     # `sitecomb crawl` leaves its result in the store alone, and may have had the last word.
-    mended_at = next((run.ended_at or 0 for run in published if not run.quick), 0)
+    mended_at = next((_ended_at(run) for run in published if not run.quick), 0)
     for topic in (Topic.CRAWL, Topic.HOLD):
         if topic in memory.problems and memory.problems[topic].seen_at < mended_at:
             del health.problems[topic]

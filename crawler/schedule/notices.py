@@ -1,8 +1,10 @@
 """Which notices a run calls for. A quiet night calls for none."""
 
+from crawler.config.settings import SiteSettings
 from crawler.i18n import N_, _
 from crawler.schedule.memory import Memory, Notice, Problem
 from crawler.schedule.outcome import Topic
+from crawler.schedule.wording import clock_time
 from crawler.summary import Summary
 from crawler.wording import files_to_register
 
@@ -18,17 +20,18 @@ _TITLES: dict[str, str] = {
 }
 
 
-def queue_notices(site: str, memory: Memory, summary: Summary | None, now: float) -> None:
+def queue_notices(site: SiteSettings, memory: Memory, summary: Summary | None, now: float) -> None:
     for topic, problem in memory.problems.items():
         if problem.seen_at == now and _is_due(topic, problem, now):
             problem.told_at = now
+            since = _("First seen: {time}.").format(time=clock_time(problem.since, site.timezone))
             memory.outbox[topic] = Notice(
-                title=_(_TITLES[topic]).format(site=site), body=problem.text
+                title=_(_TITLES[topic]).format(site=site.key), body=f"{since}\n{problem.text}"
             )
     if summary and (addresses := _newly_published(memory, summary)):
         advice = _("Register these addresses with the search engine:")
         memory.outbox[addresses[0]] = Notice(
-            title=_("sitecomb: a new file of {site} must be registered").format(site=site),
+            title=_("sitecomb: a new file of {site} must be registered").format(site=site.key),
             body="\n".join([advice, *addresses]),
         )
 

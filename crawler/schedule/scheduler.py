@@ -16,11 +16,12 @@ from crawler.schedule.delivery import check_addresses
 from crawler.schedule.timetable import next_run
 from crawler.schedule.wording import brief_lines, next_run_line
 
-# The wall clock is read this often, so that a change to it, or a suspend, is soon noticed.
 _BEAT = 0.25
+# At least this often, so that a change to the clock, a suspend or a run by hand is noticed.
 _LOOK_AGAIN = 60
 _RETRY_POSTPONED = 30
 _RETRY_NOTICES = 600
+_RETRY_FAULT = 600
 
 
 @dataclass
@@ -58,7 +59,7 @@ class Scheduler:
             if error := entry.work.exception():
                 message = _("{site}: This is a fault in sitecomb ({error}). Please report it.")
                 self._log(message.format(site=entry.attendant.site.key, error=type(error).__name__))
-                entry.look_at = time.monotonic() + _RETRY_NOTICES
+                entry.look_at = time.monotonic() + _RETRY_FAULT
             entry.work = None
         if time.monotonic() < entry.look_at:
             return

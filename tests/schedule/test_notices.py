@@ -22,7 +22,7 @@ HOUR = 3600
 def after(memory, hour, quick=False, summary=None, **checked):
     """The notices that one run gives."""
     memory.record(Outcome(quick, summary, checked), hour * HOUR)
-    queue_notices("example.test", memory, summary, hour * HOUR)
+    queue_notices(SiteSettings(site="example.test"), memory, summary, hour * HOUR)
     notices, memory.outbox = list(memory.outbox.values()), {}
     return notices
 

@@ -48,9 +48,9 @@ def headline(summary: Summary) -> str:
 def _effort(summary: Summary) -> Iterator[str]:
     if summary.requests:
         yield ngettext(
-            "{requests:,} request in {seconds:,.1f} s: {megabytes:,.1f} MB, "
+            "{requests:,} request in {seconds:,.1f} s: {megabytes:,.2f} MB, "
             "{unchanged:,} unchanged, {failed:,} failed.",
-            "{requests:,} requests in {seconds:,.1f} s: {megabytes:,.1f} MB, "
+            "{requests:,} requests in {seconds:,.1f} s: {megabytes:,.2f} MB, "
             "{unchanged:,} unchanged, {failed:,} failed.",
             summary.requests,
         ).format(megabytes=summary.bytes / 1e6, **vars(summary))

@@ -8,16 +8,13 @@ from typing import TYPE_CHECKING
 
 import pycurl
 
-from crawler.fetch.faults import explain
 from crawler.fetch.messages import Ask, Reply
-from crawler.fetch.network import Network, check_network_options
+from crawler.fetch.network import Network
 from crawler.fetch.session import Session
 from crawler.fetch.transfer import Transfer
 
 if TYPE_CHECKING:
     from crawler.config.options import CrawlOptions
-
-__all__ = ["Client", "check_network_options", "explain"]
 
 
 class Client:

@@ -1,6 +1,8 @@
 import signal
 from dataclasses import replace
 
+from tests.support.pages import articles, error, page
+
 
 def test_a_dry_run_needs_no_token_and_a_push_does(published, sitecomb):
     urls = published.add_many(3)
@@ -36,3 +38,19 @@ def test_pushes_do_not_overlap_and_a_kill_repeats_nothing(published, sitecomb, b
     sitecomb.finish(first, code=-signal.SIGKILL)
     [result] = sitecomb.on_state("push", "example.test", "--json").json["engines"]
     assert (result["waiting"], result["unsure"], baidu.accepted) == (2, 0, urls[:10])
+
+
+def test_from_crawl_to_both_engines(site, sitecomb, baidu, indexnow):
+    site.routes = articles(3)
+    sitecomb.crawl()
+    sitecomb.on_state("push", site.origin)
+    assert sorted(baidu.accepted) == sorted(indexnow.accepted) == sorted(map(site.url, site.routes))
+    site.routes |= {
+        "/post/0": page("/new", text="改写。" * 40),
+        "/post/1": error(410),
+        "/new": page(),
+    }
+    sitecomb.crawl()
+    sitecomb.on_state("push", site.origin)
+    assert baidu.accepted[4:] == [site.url("/new")]
+    assert sorted(indexnow.accepted[4:]) == list(map(site.url, ["/new", "/post/0", "/post/1"]))

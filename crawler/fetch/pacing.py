@@ -8,6 +8,9 @@ from collections import deque
 from crawler.fetch.messages import Reply
 from crawler.fetch.retries import is_failure, is_strain, retry_after
 
+LONGEST_PAUSE = 600
+"""A site that asks for a longer wait is left for the next run."""
+
 _FIRST_GAP = 0.05
 _LONGEST_GAP = 0.5
 _LONGEST_GAP_WHEN_LIMITED = 10.0
@@ -114,9 +117,9 @@ class Pacer:
         self._backed_off_at = time.time()
         self._latencies.clear()
 
-    def forgive(self) -> None:
-        """The failures were those pages' own: the site is well."""
-        self._gap = 0.0
+    def reset(self) -> None:
+        """The failures were no sign of strain: they were those pages' own, or another port's."""
+        self._window, self._gap = self._limit, 0.0
         self._successes_needed = _SUCCESSES_FOR_A_SLOT[0]
 
     def _succeed(self, reply: Reply) -> None:

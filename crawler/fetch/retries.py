@@ -4,6 +4,7 @@ import time
 from email.utils import parsedate_to_datetime
 
 from crawler.fetch.messages import Fault, Reply
+from crawler.urls.resolve import resolve_header
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 MOST_REDIRECTS = 10
@@ -48,3 +49,9 @@ def retry_after(reply: Reply) -> float:
         return min(max(0, parsedate_to_datetime(value).timestamp() - now), 86_400)
     except (ValueError, OverflowError):
         return 0
+
+
+def redirect_target(reply: Reply, url: str) -> str | None:
+    if reply.status not in REDIRECTS or "location" not in reply.headers:
+        return None
+    return resolve_header(reply.headers["location"].partition("\n")[0], url)

@@ -1,5 +1,6 @@
-"""robots.txt files and the site's own sitemaps, kept so that they can be asked for conditionally."""
+"""robots.txt files and the site's own sitemaps, kept for conditional requests."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from crawler.store.database import Database
@@ -27,6 +28,10 @@ def put(db: Database, url: str, etag: str | None, last_modified: str | None, bod
     return id
 
 
+def own_pages(db: Database, id: int, page_ids: Collection[int]) -> None:
+    db.execute(f"UPDATE pages SET sitemap_id = ? WHERE id {db.among}", id, db.numbers(page_ids))
+
+
 def disown_pages(db: Database, id: int) -> None:
     db.execute("UPDATE pages SET sitemap_id = NULL WHERE sitemap_id = ?", id)
 
@@ -34,3 +39,9 @@ def disown_pages(db: Database, id: int) -> None:
 def delete(db: Database, url: str) -> None:
     for id in db.column("DELETE FROM documents WHERE url = ? RETURNING id", url):
         disown_pages(db, id)
+
+
+def keep_only(db: Database, origin: str, urls: Collection[str]) -> None:
+    for url in db.column("SELECT url FROM documents"):
+        if url.startswith(origin + "/") and url not in urls:
+            delete(db, url)

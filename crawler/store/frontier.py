@@ -15,6 +15,7 @@ SET_ASIDE_AFTER = 5
 class Rank(IntEnum):
     """Lowest first. A known page in a full pass is ranked by the time of its last check."""
 
+    START = -3
     HUB = -2
     QUICK = -1
     NEW = 0

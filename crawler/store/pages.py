@@ -8,6 +8,12 @@ from operator import attrgetter
 from crawler.hashing import url_key
 from crawler.store.database import Database, chunks
 
+_ANY_PROFILE = "profile IN ('baidu', 'google')"  # Spelled out so that the primary key is used.
+IS_LISTED = f"EXISTS (SELECT 1 FROM listings WHERE {_ANY_PROFILE} AND listings.page_id = pages.id)"
+WAS_LISTED = f"EXISTS (SELECT 1 FROM removals WHERE {_ANY_PROFILE} AND removals.key = pages.key)"
+WAS_ADVERTISED = f"(sitemap_id IS NOT NULL OR {IS_LISTED} OR {WAS_LISTED})"
+"""Conditions on a row of `pages`."""
+
 
 class Seeded(IntEnum):
     NO = 0
@@ -120,6 +126,22 @@ def validators(db: Database, url: str, reading: int) -> tuple[str | None, str | 
     return row or (None, None)
 
 
+def would_be_missed(db: Database, id: int) -> bool:
+    """Whether a 404 here would make a new dead link."""
+    query = f"SELECT 1 FROM pages WHERE id = ? AND {WAS_ADVERTISED}"
+    query += " AND NOT EXISTS (SELECT 1 FROM dead_links WHERE page_id = id)"
+    return db.row(query, id) is not None
+
+
+def redirecting(db: Database, ids: Collection[int]) -> list[int]:
+    query = f"SELECT page_id FROM answers WHERE page_id {db.among} AND reason = 'redirect'"
+    return db.column(query, db.numbers(ids))
+
+
+def next_id(db: Database) -> int:
+    return int(db.value("SELECT coalesce(max(id), 0) + 1 FROM pages"))
+
+
 def healthy_example(db: Database) -> str | None:
     """A page that worked when last asked. Not the start page, which caches keep up in outages."""
     url: str | None = db.value(
@@ -145,7 +167,8 @@ def move_origin(db: Database, old: str, new: str) -> None:
     for chunk in chunks(ids):
         rows = db.rows(f"SELECT id, url FROM pages WHERE id {db.among}", db.numbers(chunk))
         moved = {new + url.removeprefix(old): id for id, url in rows}
-        delete(db, find(db, moved).values())
+        for url in find(db, moved):  # Already there, from a night on the other spelling.
+            del moved[url]
         db.execute_many(
             "UPDATE pages SET key = ?, url = ? WHERE id = ?",
             [(url_key(url), url, id) for url, id in moved.items()],

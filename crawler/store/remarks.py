@@ -16,8 +16,8 @@ class Remark(StrEnum):
 
 def add(db: Database, kind: Remark, values: Iterable[str]) -> None:
     db.execute_many(
-        f"INSERT INTO remarks SELECT ?, ? WHERE (SELECT count(*) FROM remarks WHERE kind = ?) < {_MOST}"
-        " ON CONFLICT DO NOTHING",
+        "INSERT INTO remarks SELECT ?, ?"
+        f" WHERE (SELECT count(*) FROM remarks WHERE kind = ?) < {_MOST} ON CONFLICT DO NOTHING",
         [(kind.value, value[:500].replace("\0", ""), kind.value) for value in values],
     )
 

@@ -103,7 +103,10 @@ def add_to_tally(db: Database, run_id: int, more: Tally) -> None:
     )
 
 
-def tally(db: Database, run_id: int) -> Tally:
+def tally(db: Database, run_id: int, lock: bool = False) -> Tally:
+    """With `lock`, no other worker adds to it until this transaction ends."""
+    if lock:
+        add_to_tally(db, run_id, Tally())
     query = "SELECT requests, unchanged, failures, bytes FROM runs WHERE id = ?"
     return Tally(*db.rows(query, run_id)[0])
 
@@ -146,3 +149,7 @@ def holds_in_a_row(db: Database, quick: bool) -> int:
         int(quick),
     )
     return held
+
+
+def has_published(db: Database) -> bool:
+    return db.row("SELECT 1 FROM listings LIMIT 1") is not None

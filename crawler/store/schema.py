@@ -69,6 +69,7 @@ CREATE TABLE pages (
     doubted INTEGER NOT NULL DEFAULT 0,  -- last checked by a run that was held back
     yielded_at BIGINT  -- when a re-check last showed a new link
 );
+CREATE INDEX pages_by_sitemap ON pages (sitemap_id) WHERE sitemap_id IS NOT NULL;
 
 -- The last real answer of a page. A failure or a 304 leaves it as it is.
 CREATE TABLE answers (
@@ -76,7 +77,7 @@ CREATE TABLE answers (
     answered_at BIGINT NOT NULL,
     reading INTEGER NOT NULL,  -- stands for the options that it was read under
     status INTEGER NOT NULL,
-    reason TEXT,  -- a Reason that holds for every engine
+    reason TEXT,  -- a Reason that the answer alone gives
     detail TEXT,
     target TEXT,  -- where it redirects to, else its canonical if that is another URL
     noindex TEXT,  -- JSON: the tag or header by robot name

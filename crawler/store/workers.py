@@ -30,8 +30,8 @@ def leave(db: Database, worker: int, died: bool = False) -> None:
         db.execute("DELETE FROM workers WHERE id = ?", worker)
 
 
-def count(db: Database) -> int:
-    return int(db.value("SELECT count(*) FROM workers"))
+def present(db: Database) -> list[int]:
+    return db.column("SELECT id FROM workers")
 
 
 def bury(db: Database, silent_for: float = PRESUMED_DEAD_AFTER) -> None:
@@ -63,10 +63,10 @@ def check_in(
             " WHERE id = ? RETURNING paused_until, backoffs, stopped",
             *(backoffs, paused_until, paused_until, run_id),
         )[0]
-        others = dict(db.rows("SELECT id, slots FROM workers WHERE id <> ?", worker))
-        workers, position = len(others) + 1, sum(other < worker for other in others)
+        others = db.rows("SELECT id, slots FROM workers WHERE id <> ?", worker)
+        workers, position = len(others) + 1, sum(other < worker for other, _ in others)
         fair = limit // workers + (position < limit % workers)
-        slots = max(0, min(fair, limit - sum(others.values())))
+        slots = max(0, min(fair, limit - sum(held for _, held in others)))
         db.execute(
             "INSERT INTO workers VALUES (?, ?, ?) ON CONFLICT (id)"
             " DO UPDATE SET seen_at = excluded.seen_at, slots = excluded.slots",

@@ -1,0 +1,126 @@
+"""Leases rows from the frontier and gives them to Scrapy's engine as the pacer allows."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+from scrapy.core.engine import ExecutionEngine
+
+from crawler.crawl.job import Job
+from crawler.fetch.carriers import make_request
+from crawler.fetch.messages import Ask, Reply
+from crawler.store import frontier, runs
+from crawler.store.frontier import Lease
+from crawler.store.runs import Stop
+from crawler.urls.site import origin_of
+
+_COMMIT_EVERY = 0.25
+_LOOK_EVERY = 0.02
+_LARGEST_LEASE = 400
+
+
+class Feeder:
+    def __init__(self, job: Job, engine: ExecutionEngine, worker: int) -> None:
+        self._job, self._engine, self._worker = job, engine, worker
+        self._leases: deque[Lease] = deque()
+        self._committed_at = self._looked_at = 0.0
+        self._lease_size = job.options.concurrency
+        self.replies: dict[str, Reply] = {}
+        """Answers that are already at hand, by URL."""
+
+    async def run(self, should_stop: Callable[[], Awaitable[bool]], until_empty: bool) -> None:
+        """Crawl until told to stop or, with `until_empty`, until no worker has a row left."""
+        job = self._job
+        while not await should_stop():
+            self._exchange()
+            delay = await self._send()
+            is_idle = not (self._leases or job.underway or len(job.recorder))
+            if is_idle and until_empty and frontier.is_empty(job.db, job.plan.quick):
+                return
+            if self._leases or job.underway or is_idle:
+                await job.pacer.wait(min(delay, _COMMIT_EVERY if self._leases else _LOOK_EVERY))
+        await self._wind_down()
+
+    async def _wind_down(self) -> None:
+        job, deadline = self._job, time.monotonic() + 5
+        while job.underway and time.monotonic() < deadline:
+            await job.pacer.wait(_COMMIT_EVERY)
+        job.recorder.commit()
+
+    def _exchange(self) -> None:
+        """Commit what is done, and lease more. Both wait while there is enough to get on with."""
+        job, now = self._job, time.monotonic()
+        is_short = not self._leases and job.pacer.in_flight < job.pacer.width
+        is_starved = is_short and (not job.underway or now - self._looked_at >= _LOOK_EVERY)
+        if (done := len(job.recorder)) and (
+            is_starved or now - self._committed_at >= _COMMIT_EVERY
+        ):
+            # A lease should last until the next commit, and leave the rest to other workers.
+            pace = done / max(now - self._committed_at, _LOOK_EVERY)
+            self._lease_size = min(math.ceil(pace * _COMMIT_EVERY), _LARGEST_LEASE)
+            job.recorder.commit()
+            self._committed_at = now
+        elif not is_starved:
+            return
+        self._looked_at = now
+        width = job.pacer.width
+        wanted = max(self._lease_size, 1 if job.pacer.interval else width) - len(self._leases)
+        has_suspect = any(row.deaths >= frontier.SUSPECT_AFTER for row in job.underway.values())
+        if width and wanted > 0 and not has_suspect:
+            self._lease(wanted)
+
+    def _lease(self, count: int) -> None:
+        job = self._job
+        with job.db.transaction():
+            if limit := job.options.max_pages:
+                left = limit - runs.tally(job.db, job.plan.run_id, lock=True).requests
+                if left <= 0 and not frontier.is_empty(job.db, job.plan.quick):
+                    runs.stop(job.db, job.plan.run_id, Stop.MAX_PAGES)
+                count = max(0, min(count, left - frontier.leased(job.db)))
+            leases = frontier.lease(job.db, self._worker, count, job.plan.quick)
+            # Only the row that is being fetched should be blamed if this worker dies too.
+            if suspects := [lease for lease in leases if lease.deaths >= frontier.SUSPECT_AFTER]:
+                is_busy = bool(self._leases or job.underway)
+                kept = [] if is_busy else suspects[:1]
+                frontier.hand_back(job.db, [row.page_id for row in leases if row not in kept])
+                leases = kept
+        self._leases.extend(leases)
+
+    async def _send(self) -> float:
+        """Send what may go now, and return how long the rest has to wait."""
+        job = self._job
+        # The bound on unsaved replies keeps memory flat behind a slow pipeline.
+        while self._leases and len(job.underway) < 2 * job.options.concurrency:
+            if delay := job.pacer.delay():
+                return delay
+            lease = self._leases.popleft()
+            url, origin = lease.url, origin_of(lease.url)
+            if job.gate.refusal_by_rules(url):
+                job.recorder.refuse(lease)
+            elif origin not in job.hosts.missing:
+                await job.hosts.meet(origin)
+                self._leases.appendleft(lease)
+            elif job.gate.robots(origin) is None:
+                job.recorder.fail(lease, "robots.txt")
+            elif job.gate.refusal_by_robots(url, job.gate.robot):
+                job.recorder.refuse(lease)
+            elif lease.deaths >= frontier.SET_ASIDE_AFTER:
+                job.recorder.fail(lease, "set aside: it kills the process that reads it")
+            elif url not in job.underway:
+                await self._request(lease, origin)
+        return math.inf
+
+    async def _request(self, lease: Lease, origin: str) -> None:
+        job = self._job
+        job.underway[lease.url] = lease
+        if self.replies and (reply := self.replies.pop(lease.url, None)):
+            item = job.observe(lease.url, reply)
+            await self._engine.scraper.start_itemproc_async(item, response=None)
+            return
+        ask = Ask(lease.url, trusted=origin in job.fetcher.trusted_origins)
+        ask.render = job.gate.rules.renders(lease.url)
+        if lease.reading == job.reading and not ask.render:
+            ask.etag, ask.last_modified = lease.etag, lease.last_modified
+        job.pacer.start()
+        self._engine.crawl(make_request(ask))

@@ -1,0 +1,78 @@
+"""Getting to know an origin once a run: its robots.txt, its soft 404 and its own sitemaps."""
+
+import secrets
+
+from crawler.crawl.documents import fetch_robots
+from crawler.crawl.fetcher import Fetcher
+from crawler.crawl.sitemaps import SitemapReader
+from crawler.errors import SitecombError
+from crawler.fetch.messages import Ask
+from crawler.fetch.pacing import Pacer
+from crawler.fetch.retries import is_failure
+from crawler.judge.gate import Gate
+from crawler.page.missing import missing_signature
+from crawler.store import hosts, remarks
+from crawler.store.database import Database
+from crawler.store.plan import Plan
+from crawler.store.remarks import Remark
+
+
+class Hosts:
+    def __init__(self, db: Database, plan: Plan, gate: Gate, fetcher: Fetcher, pacer: Pacer):
+        self._db, self._plan, self._gate = db, plan, gate
+        self._fetcher, self._pacer = fetcher, pacer
+        self.missing: dict[str, int | None] = {}
+        """The signature of the soft 404 of each origin that this process has met."""
+
+    async def meet(self, origin: str) -> None:
+        host = hosts.get(self._db, origin)
+        if host and host.run == self._plan.run_id:
+            self._obey(origin, host.robots)
+            self.missing[origin] = host.missing
+            return
+        try:
+            robots_txt = await fetch_robots(self._fetcher, self._db, origin, patient=False)
+        except SitecombError as error:
+            # Another host's trouble costs only its own pages.
+            remarks.add(self._db, Remark.WARNING, [str(error)])
+            self._pacer.reset()
+            robots_txt = None
+        await self.survey(origin, robots_txt)
+
+    async def survey(self, origin: str, robots_txt: bytes | None) -> None:
+        self._obey(origin, robots_txt)
+        root = origin + (self._plan.folder if origin == self._plan.origin else "/")
+        known = hosts.get(self._db, origin)
+        missing = known and known.missing
+        if robots := self._gate.robots(origin):
+            missing = await self._probe(root, missing)
+            if not self._plan.quick:
+                reader = SitemapReader(self._db, self._gate, self._fetcher)
+                await reader.read(root, robots.sitemaps)
+        hosts.put(self._db, origin, hosts.Host(self._plan.run_id, robots_txt, missing))
+        self.missing[origin] = missing
+
+    def _obey(self, origin: str, robots_txt: bytes | None) -> None:
+        self._gate.learn(origin, robots_txt)
+        if robots := self._gate.robots(origin):
+            self._pacer.obey_delay(robots.crawl_delay(self._gate.robot) or 0)
+
+    async def _probe(self, root: str, known: int | None) -> int | None:
+        """The signature of the page that the host gives, with 200, for what cannot exist."""
+
+        def ask_for(url: str) -> Ask | None:
+            if not url.startswith(root) or url == self._plan.start:
+                return None
+            if self._gate.refusal_by_robots(url, self._gate.robot):
+                return None
+            if url != address and self._gate.rules.refusal(url):
+                return None
+            return Ask(url, render=self._gate.rules.renders(url))
+
+        address = f"{root}sitecomb-{secrets.token_hex(8)}"
+        url, reply = await self._fetcher.follow(address, ask_for)
+        if is_failure(reply):
+            return known
+        if reply.status != 200 or not reply.is_html or reply.fault:
+            return None
+        return missing_signature(reply.body, url, reply.headers)

@@ -1,0 +1,102 @@
+"""A process's place among a run's workers: its heartbeat, and its share of the limits."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+
+from crawler.crawl.job import Job
+from crawler.errors import SitecombError
+from crawler.fetch.messages import Ask
+from crawler.fetch.pacing import LONGEST_PAUSE
+from crawler.fetch.retries import is_failure
+from crawler.store import pages, runs, workers
+from crawler.store.runs import Stop
+
+BEAT = 0.2
+_CANARY_TIMEOUT = 15
+
+
+class Member:
+    def __init__(self, job: Job, worker: int) -> None:
+        self.job, self.worker = job, worker
+        self.is_stopped = False
+        self._backoffs_sent = 0
+        self._backoffs_known: int | None = None
+
+    @asynccontextmanager
+    async def attending(
+        self, on_beat: Callable[[], None], on_error: Callable[[Exception], None]
+    ) -> AsyncIterator[None]:
+        async def keep_beating() -> None:
+            try:
+                while True:
+                    await asyncio.sleep(BEAT)
+                    self._check_in()
+                    on_beat()
+            except Exception as error:
+                on_error(error)
+
+        self._check_in()
+        self.job.db.set_lazy_sync(True)
+        heartbeat = asyncio.create_task(keep_beating())
+        try:
+            yield
+        finally:
+            heartbeat.cancel()
+            # If the store is what failed, the others notice the silence instead.
+            with suppress(SitecombError):
+                workers.leave(self.job.db, self.worker)
+                self.job.db.set_lazy_sync(False)
+
+    def _check_in(self) -> None:
+        job, pacer = self.job, self.job.pacer
+        own_backoffs = pacer.backoffs - self._backoffs_sent
+        share = workers.check_in(
+            job.db,
+            job.plan.run_id,
+            self.worker,
+            limit=job.options.concurrency,
+            in_flight=pacer.in_flight,
+            paused_until=pacer.paused_until,
+            backoffs=own_backoffs,
+        )
+        if (
+            self._backoffs_known is not None
+            and share.backoffs > self._backoffs_known + own_backoffs
+        ):
+            pacer.back_off()
+        self._backoffs_sent, self._backoffs_known = pacer.backoffs, share.backoffs
+        pacer.paused_until = share.paused_until
+        pacer.take_share(share.slots, share.position, share.workers)
+        self.is_stopped |= share.stopped
+
+    def stop(self, why: Stop) -> None:
+        """Stop the run, for every worker."""
+        runs.stop(self.job.db, self.job.plan.run_id, why)
+        self.is_stopped = True
+
+    async def should_stop(self) -> bool:
+        if self.job.pacer.failures_in_a_row and not self.is_stopped and await self._site_is_down():
+            self.stop(Stop.GAVE_UP)
+        return self.is_stopped
+
+    async def _site_is_down(self) -> bool:
+        """After a row of failures, a page that worked tells an outage from some broken pages."""
+        job, pacer, now = self.job, self.job.pacer, time.time()
+        if pacer.paused_until > now:
+            return pacer.paused_until - now > LONGEST_PAUSE
+        failures, seconds = pacer.failures_in_a_row, now - pacer.failing_since
+        if not (failures >= 3 and seconds >= 25) and not (failures >= 20 and seconds >= 8):
+            return False
+        job.recorder.commit()
+        if (canary := pages.healthy_example(job.db)) is None or job.gate.refusal(canary):
+            return seconds >= 40
+        try:
+            async with asyncio.timeout(_CANARY_TIMEOUT + 2 * pacer.interval):
+                reply = await job.fetcher.once(Ask(canary))
+        except TimeoutError:
+            return True
+        if not is_failure(reply):
+            pacer.reset()
+        return is_failure(reply)

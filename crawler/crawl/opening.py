@@ -1,0 +1,86 @@
+"""Opening a run in the store: its plan, its start page and the user's seeds."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from crawler.config.options import CrawlOptions
+from crawler.crawl.start import Start
+from crawler.i18n import _
+from crawler.store import facts, frontier, pages, remarks, workers
+from crawler.store import plan as plans
+from crawler.store.database import Database, chunks
+from crawler.store.frontier import Rank
+from crawler.store.pages import Seeded
+from crawler.store.plan import Plan
+from crawler.store.remarks import Remark
+from crawler.urls.rules import UrlRules
+from crawler.urls.site import Site, origin_of, same_host, target_of
+
+
+class Seeds(NamedTuple):
+    base: str
+    urls: list[str]
+    problems: list[str]
+
+
+def read_seeds(file: Path | None, site: Site) -> Seeds:
+    seeds = Seeds(site.start_urls[0], [], [])
+    if file:
+        from crawler.lists.read import read_list
+
+        seeds.urls.extend(url for url, _date in read_list(file, seeds.base, seeds.problems.append))
+    return seeds
+
+
+def make_plan(
+    db: Database,
+    options: CrawlOptions,
+    site: Site,
+    start: Start,
+    run_id: int,
+    quick: bool,
+    trusted: bool,
+) -> Plan:
+    origin, published = origin_of(start.url), facts.get(db, "origin")
+    if published and published != origin:
+        quick = False
+        facts.put(db, "pass", None)
+        # A move to another host may be one night's redirect to a notice, so the guard judges it.
+        if same_host(published, origin):
+            pages.move_origin(db, published, origin)
+            facts.put(db, "origin", origin)
+    if options.accept_changes:
+        db.execute("UPDATE pages SET doubted = 0 WHERE doubted = 1")
+    lead, first_new_id = workers.join(db), pages.next_id(db)
+    plan = Plan(
+        run_id, lead, origin, site.folder, start.url, trusted, quick, first_new_id, options.public()
+    )
+    plans.save(db, plan)
+    return plan
+
+
+def queue_seeds(db: Database, plan: Plan, rules: UrlRules, seeds: Seeds) -> None:
+    db.execute("UPDATE pages SET seeded = 0 WHERE seeded <> 0")
+    typed = origin_of(seeds.base)
+    problems = list(seeds.problems)
+    for chunk in chunks(seeds.urls):
+        adopted: dict[str, None] = {}
+        for url in chunk:
+            # A path was resolved against the typed origin, which may have redirected since.
+            if found := rules.adopt(
+                plan.origin + target_of(url) if origin_of(url) == typed else url
+            ):
+                adopted[found] = None
+            else:
+                problems.append(_("The seed {url} is outside the site.").format(url=url))
+        known, new = pages.ensure(db, adopted)
+        _mark(db, known + new, Seeded.BY_USER)
+        frontier.add(db, new, Rank.QUICK if plan.quick else Rank.NEW)
+    remarks.add(db, Remark.WARNING, problems)
+    known, new = pages.ensure(db, [plan.start])
+    _mark(db, known + new, Seeded.START)
+    frontier.add(db, known + new, Rank.START)
+
+
+def _mark(db: Database, ids: list[int], seeded: Seeded) -> None:
+    db.execute(f"UPDATE pages SET seeded = ? WHERE id {db.among}", seeded.value, db.numbers(ids))

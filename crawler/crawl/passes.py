@@ -1,0 +1,68 @@
+"""A pass asks for every known page once. It may span several runs."""
+
+import time
+from enum import StrEnum
+
+from crawler.crawl import quick
+from crawler.store import facts, frontier, pages
+from crawler.store.database import Database
+from crawler.store.frontier import Rank
+from crawler.store.plan import Plan
+from crawler.store.runs import Stop
+
+_DAY = 86_400
+_STALE_AFTER = 12 * 3600
+_HUBS_FRESH_FOR = 600
+
+
+class Pass(StrEnum):
+    UNDER_WAY = "under_way"
+    PAUSED = "paused"
+    """By --max-time, on purpose: it is continued however long ago that was."""
+
+
+def queue(db: Database, plan: Plan, reading: int) -> bool:
+    """Fill the frontier for this run, and tell whether it continues an earlier one."""
+    now = int(time.time())
+    frontier.forget_tries(db)
+    if plan.quick:
+        quick.queue_hubs(db, plan, not_checked_since=now + 1)
+        return False
+    resumed = _can_resume(db, now)
+    if resumed:
+        quick.queue_hubs(db, plan, not_checked_since=now - _HUBS_FRESH_FOR)
+        _queue_known(db, "doubted = 1 OR reading <> ?", reading)
+    else:
+        # Downloads and long-dead links are looked at once a week. The rest go oldest check first,
+        # so runs that are cut short still come round to every page.
+        _queue_known(
+            db,
+            "coalesce(checked_at, 0) < ? OR doubted = 1 OR NOT ("
+            f" (coalesce(reason, '') = 'not_html' AND status = 200 AND NOT {pages.WAS_ADVERTISED})"
+            " OR id IN (SELECT page_id FROM dead_links WHERE since < ?))",
+            *(now - 7 * _DAY, now - 30 * _DAY),
+        )
+    facts.put(db, "pass", Pass.UNDER_WAY)
+    return resumed
+
+
+def end(db: Database, plan: Plan, stop: Stop) -> None:
+    if not plan.quick:
+        facts.put(db, "pass", Pass.PAUSED if stop is Stop.MAX_TIME else None)
+
+
+def _can_resume(db: Database, now: int) -> bool:
+    state = facts.get(db, "pass")
+    if state == Pass.UNDER_WAY:
+        # What was checked before last night's kill is due again.
+        last_check = db.value("SELECT max(checked_at) FROM pages") or now
+        return bool(now - last_check < _STALE_AFTER)
+    return bool(state == Pass.PAUSED)
+
+
+def _queue_known(db: Database, condition: str, *values: int) -> None:
+    db.execute(
+        f"INSERT INTO frontier (page_id, rank) SELECT id, coalesce(checked_at, {Rank.NEW:d})"
+        f" FROM pages LEFT JOIN answers ON page_id = id WHERE {condition} ON CONFLICT DO NOTHING",
+        *values,
+    )

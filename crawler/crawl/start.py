@@ -1,0 +1,110 @@
+"""From the address that the user typed to the origin and start page that answer."""
+
+from typing import NamedTuple
+
+from crawler.config.options import CrawlOptions
+from crawler.crawl.documents import UnreachableError, fetch_robots, may_redirect
+from crawler.crawl.fetcher import Fetcher
+from crawler.errors import SitecombError
+from crawler.exporters.profiles import PROFILES
+from crawler.fetch.messages import Ask, Fault, Reply
+from crawler.fetch.pacing import Pacer
+from crawler.fetch.retries import MOST_REDIRECTS, is_failure, redirect_target
+from crawler.fetch.robots import Robots
+from crawler.i18n import _
+from crawler.judge.gate import robot_name
+from crawler.store import facts, pages
+from crawler.store.database import Database
+from crawler.urls.rules import UrlRules
+from crawler.urls.site import Site, origin_of, same_host
+
+
+class Start(NamedTuple):
+    typed: str
+    url: str
+    robots_txt: bytes
+    reply: Reply | None
+    """So that the start page is asked for only once."""
+
+
+class Starter:
+    def __init__(
+        self, fetcher: Fetcher, pacer: Pacer, db: Database, options: CrawlOptions, reading: int
+    ) -> None:
+        self._fetcher, self._pacer, self._db = fetcher, pacer, db
+        self._options, self._reading = options, reading
+        self._robots: dict[str, bytes] = {}
+
+    async def reach(self, site: Site) -> Start:
+        first, *fallbacks = site.start_urls
+        # One night's broken certificate must not move a site to http.
+        if not fallbacks or (facts.get(self._db, "origin") or "").startswith("https:"):
+            return await self._reach(first, site.folder)
+        try:
+            return await self._reach(first, site.folder, patient=False)
+        except UnreachableError as error:
+            is_untrusted = error.fault is Fault.CERTIFICATE
+            if is_untrusted and (self._options.auth or self._options.header):
+                raise
+            self._pacer.reset()
+            try:
+                return await self._reach(fallbacks[0], site.folder)
+            except UnreachableError:
+                if is_untrusted:
+                    raise error from None
+                raise
+
+    async def _reach(self, typed: str, folder: str, patient: bool = True) -> Start:
+        url = typed
+        for _hop in range(MOST_REDIRECTS + 1):
+            origin = origin_of(url)
+            is_downgrade = typed.startswith("https:") and url.startswith("http:")
+            if same_host(url, typed) and not is_downgrade:
+                self._fetcher.trusted_origins.add(origin)
+            if origin not in self._robots:
+                self._robots[origin] = await fetch_robots(self._fetcher, self._db, origin, patient)
+            self._obey(url, Robots(self._robots[origin]))
+            rules = UrlRules(origin, folder, self._options)
+            if rules.refusal(url):
+                return Start(typed, url, self._robots[origin], None)
+            validators = pages.validators(self._db, url, self._reading)
+            reply = await self._fetcher.fetch(Ask(url, *validators))
+            if reply.fault and is_failure(reply):
+                raise UnreachableError(reply, url)
+            if (target := redirect_target(reply, url)) is None:
+                start = _within_folder(typed, url, rules)
+                is_usable = start == url and not rules.renders(url)
+                return Start(typed, start, self._robots[origin], reply if is_usable else None)
+            if not may_redirect(url, target):
+                raise _leads_away(typed, origin_of(target).rpartition("@")[2])
+            url = target
+        message = _("{url} redirects in a loop. Fix that, or start from a page that answers.")
+        raise SitecombError(message.format(url=typed))
+
+    def _obey(self, url: str, robots: Robots) -> None:
+        robot = robot_name(self._options)
+        self._pacer.obey_delay(robots.crawl_delay(robot) or 0)
+        if not (line := robots.forbids(url, robot)):
+            return
+        engine = PROFILES[self._options.profiles[0]].robot.capitalize()
+        if robots.forbids(url, engine):
+            message = _("robots.txt forbids {url} ({line}). Allow it there, and try again.")
+        else:
+            message = _(
+                "robots.txt forbids {url} to {robot} ({line}) but admits {engine}. "
+                "To follow the rules for {engine}, add --robots-as {engine}."
+            )
+        raise SitecombError(message.format(url=url, line=line, robot=robot, engine=engine))
+
+
+def _within_folder(typed: str, url: str, rules: UrlRules) -> str:
+    if adopted := rules.adopt(url):
+        return adopted
+    if rules.adopt(url + "/"):  # The folder's own page, spelled without its slash.
+        return url
+    raise _leads_away(typed, url)
+
+
+def _leads_away(typed: str, target: str) -> SitecombError:
+    message = _("{url} redirects out of the site, to {target}. If that is your site, crawl it.")
+    return SitecombError(message.format(url=typed, target=target))

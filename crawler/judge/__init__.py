@@ -1,0 +1,1 @@
+"""Verdicts from what is stored. Nothing here makes a request."""

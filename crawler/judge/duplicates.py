@@ -1,0 +1,41 @@
+"""Of several addresses with a byte-identical body, one is listed."""
+
+from collections.abc import Container, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from crawler.judge.standing import Standing
+from crawler.reasons import Reason, Verdict
+from crawler.store.database import Database
+from crawler.store.pages import Seeded
+
+
+def duplicates(
+    db: Database, profile: str, standing: bytearray, canonical_targets: Container[int]
+) -> Iterator[tuple[int, Verdict]]:
+    rows = db.stream(
+        "SELECT body_hash, id, url, seeded, listings.page_id, reason FROM answers"
+        " JOIN pages ON id = answers.page_id"
+        " LEFT JOIN listings ON profile = ? AND listings.page_id = id WHERE body_hash IN"
+        " (SELECT body_hash FROM answers GROUP BY body_hash HAVING count(*) > 1)"
+        " ORDER BY body_hash",
+        profile,
+    )
+    for _hash, group in groupby(rows, key=itemgetter(0)):
+        ranked = sorted(
+            (
+                id not in canonical_targets,
+                seeded != Seeded.START,
+                not listed,
+                len(url),
+                url,
+                id,
+                why,
+            )
+            for _, id, url, seeded, listed, why in group
+            if standing[id] == Standing.IN
+        )
+        for *_, id, why in ranked[1:]:
+            # An app's routes share one shell, and differ only once it is rendered.
+            reason = Reason.APP_SHELL if why == Reason.APP_SHELL else Reason.DUPLICATE
+            yield id, Verdict(reason, ranked[0][4])

@@ -1,0 +1,72 @@
+"""Click depths and paths, from the stored links. They do not depend on the order of the crawl."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+
+from crawler.store import links, pages
+from crawler.store.database import Database
+
+_NO_DEPTH = -1
+
+
+class Graph:
+    """Arrays by page id: a few bytes a page."""
+
+    def __init__(self, db: Database, start_id: int) -> None:
+        self._db = db
+        size = pages.next_id(db)
+        self._reached = bytearray(size)
+        self._depth = array("i", [_NO_DEPTH]) * size
+        self._parent = array("I", [0]) * size
+        self._fanout = array("I", [0]) * size
+        redirecting = db.column("SELECT page_id FROM answers WHERE reason = 'redirect'")
+        self._redirects = {id: to[0] for id, to in links.of(db, redirecting) if len(to) == 1}
+        self._walk([start_id], 0)
+        # Pages that are kept for another reason keep what they link to.
+        kept = db.stream(
+            f"SELECT id FROM pages WHERE seeded <> 0 OR {pages.WAS_ADVERTISED}"
+            " OR id IN (SELECT page_id FROM dead_links)"
+        )
+        self._walk(array("I", (id for (id,) in kept if not self._reached[id])), _NO_DEPTH)
+
+    def _walk(self, roots: Iterable[int], depth: int) -> None:
+        reached = self._reached
+        level = array("I")
+        for id in roots:
+            self._reach(id, 0, depth, level)
+        while level:
+            sources, level = sorted(level), array("I")
+            depth += depth != _NO_DEPTH
+            for source, targets in links.of(self._db, sources):
+                fresh = [id for id in targets if not reached[id]]
+                self._fanout[source] = len(fresh)
+                for id in fresh:
+                    self._reach(id, source, depth, level)
+
+    def _reach(self, id: int, parent: int, depth: int, level: "array[int]") -> None:
+        """A redirect is no click, so its target is as deep as it is."""
+        while id and not self._reached[id]:
+            self._reached[id], self._depth[id], self._parent[id] = 1, depth, parent
+            level.append(id)
+            id, parent = self._redirects.get(id, 0), id
+
+    def unreached(self) -> "array[int]":
+        ids = self._db.stream("SELECT id FROM pages")
+        return array("I", (id for (id,) in ids if not self._reached[id]))
+
+    def save(self, is_complete: bool) -> None:
+        """After part of a pass some lists are stale, so the places that exist are left alone."""
+        if is_complete:
+            self._db.execute("DELETE FROM places")
+        self._db.execute_many(
+            "INSERT INTO places VALUES (?, ?, ?, ?) ON CONFLICT (page_id) DO UPDATE SET"
+            " depth = excluded.depth, parent_id = excluded.parent_id, fanout = excluded.fanout"
+            " WHERE places.depth IS NULL OR (places.fanout = 0 AND places.depth = excluded.depth)",
+            self._rows(),
+        )
+
+    def _rows(self) -> Iterator[tuple[int, int | None, int | None, int]]:
+        columns = zip(self._reached, self._depth, self._parent, self._fanout, strict=True)
+        for id, (reached, depth, parent, fanout) in enumerate(columns):
+            if reached:
+                yield id, None if depth == _NO_DEPTH else depth, parent or None, fanout

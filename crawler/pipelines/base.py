@@ -1,0 +1,25 @@
+"""What the pipelines share."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+from scrapy.crawler import Crawler
+
+if TYPE_CHECKING:
+    from crawler.crawl.job import Job
+
+
+class Pipeline:
+    """A pipeline sets verdicts and never drops an item, which would strand its frontier row."""
+
+    def __init__(self, spider: Any) -> None:
+        self._spider = spider
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler.spider)
+
+    @property
+    def job(self) -> "Job":
+        """It exists only once the site's origin is known."""
+        job: Job = self._spider.job
+        return job

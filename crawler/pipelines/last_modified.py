@@ -1,0 +1,20 @@
+"""Keeps the dates of a page that can be true, and the validators for the next run."""
+
+from crawler.crawl.observation import Observation
+from crawler.fetch.validators import validators_of
+from crawler.page.times import header_time
+from crawler.pipelines.base import Pipeline
+
+
+class LastModifiedPipeline(Pipeline):
+    def process_item(self, item: Observation) -> Observation:
+        answer, reply = item.answer, item.reply
+        if answer is None or answer.status != 200:
+            return item
+        if item.page:
+            answer.modified, answer.published = item.page.modified, item.page.published
+        # A rendered page's headers describe the app's shell, not the data that it loads.
+        if not reply.rendered:
+            answer.header_time = header_time(reply.headers, answer.answered_at)
+            answer.etag, answer.last_modified = validators_of(reply, answer.header_time)
+        return item

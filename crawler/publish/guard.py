@@ -1,0 +1,106 @@
+"""Holds back a run whose result looks wrong, so that a bad night never replaces a good sitemap."""
+
+from typing import NamedTuple
+
+from crawler.reasons import Reason
+from crawler.store import facts
+from crawler.store.database import Database
+from crawler.store.plan import Plan
+from crawler.store.runs import Stop
+from crawler.summary import Hold
+
+_LEAST_PAGES = 10
+_MOST_REMOVED = 0.2
+_NEAR_EMPTY = 400
+"""Characters of text."""
+
+_READ = (
+    "FROM answers JOIN pages ON id = answers.page_id"
+    " LEFT JOIN verdicts ON verdicts.profile = ? AND verdicts.page_id = id"
+    " LEFT JOIN listings ON listings.profile = ? AND listings.page_id = id"
+    " WHERE answers.fingerprint IS NOT NULL AND doubted = 0 AND checked_run >= ?"
+    " AND coalesce(verdicts.reason, '') NOT IN ('trap', 'soft_404', 'canonical')"
+)
+
+
+class Finding(NamedTuple):
+    hold: Hold
+    pages: int
+    reason: str | None = None
+    sketch: int | None = None
+    """Of the challenge page."""
+
+
+class Guard:
+    """A run that saw part of the site is judged on that part, or it could wear the files away."""
+
+    def __init__(self, db: Database, plan: Plan, profile: str, stop: Stop) -> None:
+        self._db, self._plan, self._profile, self._stop = db, plan, profile, stop
+        self._is_whole = stop is Stop.FINISHED and not plan.quick
+        self._published, self._checked, self._failed = db.rows(
+            "SELECT count(*), count(CASE WHEN checked_run = ? THEN 1 END),"
+            " count(CASE WHEN checked_run = ? AND failing_since > 0 THEN 1 END)"
+            " FROM listings JOIN pages ON id = page_id WHERE profile = ?",
+            *(plan.run_id, plan.run_id, profile),
+        )[0]
+
+    def check(self) -> Finding | None:
+        return self._app_shell() or self._failures() or self._challenge() or self._removals()
+
+    def _app_shell(self) -> Finding | None:
+        shell = self._db.row(
+            "SELECT 1 FROM pages JOIN answers ON page_id = id WHERE seeded = 1 AND reason = ?",
+            Reason.APP_SHELL.value,
+        )
+        return Finding(Hold.APP_SHELL, 1, Reason.APP_SHELL) if shell else None
+
+    def _failures(self) -> Finding | None:
+        db, run_id = self._db, self._plan.run_id
+        failed, checked = self._failed, self._checked
+        if not self._published:
+            query = "SELECT count(failing_since), count(*) FROM pages WHERE checked_run = ?"
+            failed, checked = db.rows(query, run_id)[0]
+        is_enough = failed >= _LEAST_PAGES or (self._is_whole and self._published)
+        if self._stop is not Stop.GAVE_UP and not (is_enough and 2 * failed > checked):
+            return None
+        commonest = db.value(
+            "SELECT failure FROM pages WHERE checked_run = ? AND failure IS NOT NULL"
+            " GROUP BY failure ORDER BY count(*) DESC, failure LIMIT 1",
+            run_id,
+        )
+        return Finding(Hold.FAILURES, failed, commonest)
+
+    def _challenge(self) -> Finding | None:
+        """One near-empty page in the place of most: the same content, or the same but for a token.
+
+        Real pages may also differ only in their numbers, so those count once they replace others.
+        """
+        values = (self._profile, self._profile, 0 if self._is_whole else self._plan.run_id)
+        read = self._db.value(f"SELECT count(*) {_READ}", *values)
+        for likeness, condition in (
+            ("answers.fingerprint", ""),
+            ("sketch", "AND answers.fingerprint <> listings.fingerprint AND NOT EXISTS"
+             " (SELECT 1 FROM links WHERE links.page_id = id AND length(targets) > 0)"),
+        ):  # fmt: skip
+            row = self._db.row(
+                f"SELECT count(*), min(sketch) {_READ} AND text_length < {_NEAR_EMPTY} {condition}"
+                f" GROUP BY {likeness} ORDER BY count(*) DESC LIMIT 1",
+                *values,
+            )
+            if row and row[0] >= _LEAST_PAGES and 2 * row[0] > read:
+                return Finding(Hold.CHALLENGE, row[0], sketch=row[1])
+        return None
+
+    def _removals(self) -> Finding | None:
+        if self._published and facts.get(self._db, "origin") != self._plan.origin:
+            return Finding(Hold.REMOVALS, self._published, Reason.OUT_OF_SCOPE)
+        rows = self._db.rows(
+            "SELECT reason, count(*) FROM verdicts JOIN listings USING (profile, page_id)"
+            " WHERE profile = ? GROUP BY reason ORDER BY count(*) DESC, reason",
+            self._profile,
+        )
+        removed = sum(count for _, count in rows)
+        seen = self._published if self._is_whole else self._checked
+        if removed >= _LEAST_PAGES and removed > _MOST_REMOVED * seen:
+            return Finding(Hold.REMOVALS, removed, rows[0][0])
+        return None

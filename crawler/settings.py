@@ -1,0 +1,40 @@
+"""Scrapy's settings. What a user can choose is in `crawler.config.options`, not here."""
+
+import sys
+
+from scrapy.settings import default_settings
+
+BOT_NAME = "sitecomb"
+SPIDER_MODULES = ["crawler.spiders"]
+COMMANDS_MODULE = "crawler.commands"
+
+# Without a reactor, a process can crawl more than once.
+TWISTED_REACTOR_ENABLED = False
+ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
+
+SCHEDULER = "crawler.crawl.scheduler.HandOver"
+DOWNLOADER = "crawler.fetch.downloader.Downloader"
+DOWNLOAD_HANDLERS = dict.fromkeys(default_settings.DOWNLOAD_HANDLERS_BASE) | {
+    "http": "crawler.fetch.handler.CurlHandler",
+    "https": "crawler.fetch.handler.CurlHandler",
+}
+ITEM_PIPELINES = {
+    "crawler.pipelines.normalise.NormalisePipeline": 100,
+    "crawler.pipelines.dedupe.DedupePipeline": 200,
+    "crawler.pipelines.last_modified.LastModifiedPipeline": 300,
+    "crawler.pipelines.save.SavePipeline": 400,
+}
+CONCURRENT_ITEMS = 1
+
+# The stock parts either repeat the frontier's work or, like the telnet console and the remote
+# control, listen on a port.
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+EXTENSIONS_BASE: dict[str, int] = {}
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+LOG_LEVEL = "WARNING"
+LOG_FORMATTER = "crawler.crawl.log.QuietFormatter"
+LOG_VERSIONS: list[str] = []
+STATS_DUMP = False
+WARN_ON_GENERATOR_RETURN_VALUE = False

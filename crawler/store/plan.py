@@ -1,0 +1,31 @@
+"""What the process that leads a run tells its workers, and later readers of the store."""
+
+from typing import Any, NamedTuple
+
+from crawler.store import facts
+from crawler.store.database import Database
+
+
+class Plan(NamedTuple):
+    run_id: int
+    lead: int
+    """The id of the leading worker."""
+    origin: str
+    folder: str
+    start: str
+    trusted: bool
+    """Whether the user's headers and password may go to the origin."""
+    quick: bool
+    first_new_id: int
+    """Pages from this id on were found by this run."""
+    options: dict[str, Any]
+    """`CrawlOptions.public()`."""
+
+
+def save(db: Database, plan: Plan) -> None:
+    facts.put(db, "plan", plan._asdict())
+
+
+def load(db: Database) -> Plan | None:
+    stored = facts.get(db, "plan")
+    return Plan(**stored) if stored else None

@@ -21,11 +21,6 @@ LONGEST_KEPT = 8000
 LONGEST_LISTED = 2047
 
 
-def clean(url: str) -> str:
-    """A resolved URL without its tracking parameters and session ids."""
-    return without_noise(url)
-
-
 class _ParamRule(NamedTuple):
     glob: Glob
     drop: "re.Pattern[str]"

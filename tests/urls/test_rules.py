@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from crawler.config.options import CrawlOptions
 from crawler.reasons import Reason, Verdict
-from crawler.urls.rules import UrlRules, clean
+from crawler.urls.rules import UrlRules
 
 ORIGIN = "https://www.site.test"
 HEX = "0123456789abcdef" * 2
@@ -53,7 +53,7 @@ def test_a_folder_is_the_whole_site():
     ],
 )
 def test_tracking_and_sessions(target, cleaned):
-    assert rules().adopt(ORIGIN + target) == clean(ORIGIN + target) == ORIGIN + cleaned
+    assert rules().adopt(ORIGIN + target) == ORIGIN + cleaned
 
 
 PARAM_RULES = [

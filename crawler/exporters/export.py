@@ -73,6 +73,8 @@ class Exporter:
 
     def write_dead_links(self, urls: Iterable[str]) -> None:
         dead = self._series("dead-links", "txt", "dead")
+        # Each part has to be registered by hand, so only the engine's own limit splits them.
+        dead.max_urls = self.profile.max_urls
         for batch in _batches(urls):
             dead.add([url + "\n" for url in batch])
         dead.close()

@@ -78,7 +78,7 @@ class Guard:
         values = (self._profile, self._profile, 0 if self._is_whole else self._plan.run_id)
         read = self._db.value(f"SELECT count(*) {_READ}", *values)
         for likeness, condition in (
-            ("answers.fingerprint", ""),
+            ("answers.fingerprint, (SELECT targets FROM links WHERE links.page_id = id)", ""),
             ("sketch", "AND answers.fingerprint <> listings.fingerprint AND NOT EXISTS"
              " (SELECT 1 FROM links WHERE links.page_id = id AND length(targets) > 0)"),
         ):  # fmt: skip
@@ -96,7 +96,7 @@ class Guard:
             return Finding(Hold.REMOVALS, self._published, Reason.OUT_OF_SCOPE)
         rows = self._db.rows(
             "SELECT reason, count(*) FROM verdicts JOIN listings USING (profile, page_id)"
-            " WHERE profile = ? GROUP BY reason ORDER BY count(*) DESC, reason",
+            " WHERE profile = ? AND reason <> 'trap' GROUP BY reason ORDER BY count(*) DESC, reason",
             self._profile,
         )
         removed = sum(count for _, count in rows)

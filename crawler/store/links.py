@@ -1,4 +1,4 @@
-"""The link graph: for each page, its targets' ids as little-endian 32-bit numbers."""
+"""The link graph: for each page, its targets' ids in order, as little-endian 32-bit numbers."""
 
 import struct
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -14,7 +14,7 @@ def save(db: Database, targets_by_page: Mapping[int, Collection[int]]) -> None:
     db.execute_many(
         "INSERT INTO links VALUES (?, ?)"
         " ON CONFLICT (page_id) DO UPDATE SET targets = excluded.targets",
-        [(id, struct.pack(f"<{len(ids)}I", *ids)) for id, ids in targets_by_page.items()],
+        [(id, struct.pack(f"<{len(ids)}I", *sorted(ids))) for id, ids in targets_by_page.items()],
     )
 
 

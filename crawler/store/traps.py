@@ -24,9 +24,8 @@ def confirmed(db: Database) -> list[str]:
 
 
 def forget_emptied(db: Database) -> None:
-    """A trap whose pages are gone starts afresh if the site ever uses its addresses again."""
+    """Once no page is barren, the site's patterns start afresh."""
     if db.row("SELECT 1 FROM traps LIMIT 1"):
         db.execute(
-            "DELETE FROM traps WHERE pattern NOT IN"
-            " (SELECT barren FROM answers WHERE barren IS NOT NULL)"
+            "DELETE FROM traps WHERE NOT EXISTS (SELECT 1 FROM answers WHERE barren IS NOT NULL)"
         )

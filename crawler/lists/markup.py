@@ -140,7 +140,10 @@ def _feed(parser: etree.XMLPullParser, block: bytes, on_slip: OnSlip) -> _Break 
         # libxml2 reads on past an undeclared prefix, and tells only when it stops.
         for entry in log.filter_domains(etree.ErrorDomains.NAMESPACE).filter_from_errors():
             on_slip(Slip.PREFIX, entry.line)
-        fatal = (_Break(entry.line, entry.message.strip()) for entry in log.filter_from_fatals())
+        fatal = (
+            _Break(entry.line, entry.message.partition("\n")[0])
+            for entry in log.filter_from_fatals()
+        )
         return next(fatal, None if log else _Break(1, error.msg))
     return None
 

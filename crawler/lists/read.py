@@ -94,6 +94,8 @@ class _Reader:
     def _plain(self, lines: Iterable[str], first_line: int) -> Iterator[Listed]:
         for number, line in enumerate(lines, 1):
             text = line.strip()
+            if not text:
+                continue
             # Nearly every line of a long list ends here. These tests cost less than one regex.
             if (
                 " " not in text

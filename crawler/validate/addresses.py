@@ -68,16 +68,15 @@ class Addresses:
         url = check_spelling(loc, line, result)
         if url is None:
             return
-        shown = without_credentials(loc)
         if too_long and (length := profile.loc_length(loc)) > profile.max_loc:
-            result.add(too_long, line, shown, length=length, limit=profile.max_loc)
+            result.add(too_long, line, loc, length=length, limit=profile.max_loc)
         if "#" in loc:
-            result.add("fragment", line, shown)
+            result.add("fragment", line, loc)
         self._scope = self._scope or origin_of(url) + "/"
         if origin_of(url) != origin_of(self._scope):
-            result.add("other_host", line, shown, expected=origin_of(self._scope))
+            result.add("other_host", line, loc, expected=origin_of(self._scope))
         elif not url.startswith(self._scope):
-            result.add("other_folder", line, shown, expected=self._scope)
+            result.add("other_folder", line, loc, expected=self._scope)
         if hash(loc) in self.seen or hash(loc) in self._earlier:
-            result.add("duplicate", line, shown)
+            result.add("duplicate", line, loc)
         self.seen.add(hash(loc))

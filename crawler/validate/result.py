@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 
 from crawler.i18n import _
+from crawler.lists.quoting import without_credentials
 from crawler.validate.rules import RULES, Severity
 
 MAX_SHOWN = 10
@@ -39,8 +40,9 @@ class FileResult:
         self.counts[code] += 1
         if self.counts[code] > MAX_SHOWN:
             return
-        if isinstance(value, str) and len(value) > _LONGEST_QUOTE:
-            value = value[:_LONGEST_QUOTE] + "…"
+        if isinstance(value, str):
+            value = without_credentials(value)
+            value = value if len(value) <= _LONGEST_QUOTE else value[:_LONGEST_QUOTE] + "…"
         rule = RULES[code]
         message, remedy = (_(text).format(value=value, **fields) for text in rule[1:3])
         self.findings.append(Finding(code, self._severity(code), line, message, remedy))

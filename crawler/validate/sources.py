@@ -45,7 +45,7 @@ def validate(source: str, profile: str = "baidu") -> Validation:
     for loc, line in parts:
         part = _find_part(loc, location)
         if part is None:
-            result.add("part_unchecked", line, without_credentials(loc))
+            result.add("part_unchecked", line, loc)
         elif part == location:
             result.add("nested_index", line)
         elif part not in visited:
@@ -86,7 +86,7 @@ def _opened(source: Source, result: FileResult) -> Iterator[tuple[IO[bytes], Sou
         return
     body, url = _download(source)
     if url != source:
-        result.add("redirect", None, without_credentials(url))
+        result.add("redirect", None, url)
     yield io.BytesIO(body), url
 
 

@@ -92,8 +92,7 @@ def test_parts_index_and_dead_links():
         "sitemap.txt": [ROOT + "0", ROOT + "1"],
         "sitemap-2.txt": [ROOT + "2"],
         "sitemap-index.xml": [ROOT + "sitemap.xml", ROOT + "sitemap-2.xml"],
-        "dead-links.txt": [ROOT + "x", ROOT + "y"],
-        "dead-links-2.txt": [ROOT + "z"],
+        "dead-links.txt": [ROOT + "x", ROOT + "y", ROOT + "z"],
     }
     assert not fits
 

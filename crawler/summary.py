@@ -37,6 +37,8 @@ class PublishedFile:
     new: bool
     """No earlier run published a file of this name, so the engine has yet to be told of it."""
     changed: bool
+    first_url: str = ""
+    """Files are in order, so this tells which of them holds any URL."""
 
 
 @dataclass

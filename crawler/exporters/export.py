@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
@@ -30,6 +30,8 @@ class Exporter:
     mobile: bool = False
     extensions: bool = False
     news: str | None = None
+    first_urls: dict[str, str] = field(default_factory=dict)
+    """Of each file written so far, by its name."""
 
     def write_sitemaps(self, entries: Iterable[Entry]) -> bool:
         """Returns whether one txt file would hold what XML needed several for."""
@@ -104,7 +106,8 @@ class Exporter:
         self, stem: str, suffix: str, kind: str, around: tuple[bytes, bytes] = (b"", b"")
     ) -> Series:
         max_urls = min(self.max_urls, self.profile.max_urls)
-        return Series(self.open_sink, stem, suffix, kind, max_urls, self.profile.max_bytes, *around)
+        limits = (max_urls, self.profile.max_bytes)
+        return Series(self.open_sink, stem, suffix, kind, *limits, *around, self.first_urls)
 
 
 def _batches(items: Iterable[_T]) -> Iterator[list[_T]]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import cache, lru_cache
+from html import unescape
 
 from crawler.exporters.profiles import NAMESPACES, Profile
 
@@ -37,6 +38,12 @@ def escape(text: str) -> str:
         .replace('"', "&quot;")
         .replace("'", "&apos;")
     )
+
+
+def url_of(record: str) -> str:
+    """The address in an XML record or a txt line."""
+    _before, is_xml, rest = record.partition("<loc>")
+    return unescape(rest.partition("</loc>")[0]) if is_xml else record.rstrip("\n")
 
 
 def legible(text: str) -> str:

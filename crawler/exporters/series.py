@@ -1,10 +1,11 @@
 """Splitting records into numbered files, by count and by bytes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from crawler.errors import SitecombError
+from crawler.exporters.markup import url_of
 from crawler.i18n import _
 
 
@@ -33,6 +34,8 @@ class Series:
     """Each file stays under this."""
     head: bytes = b""
     tail: bytes = b""
+    first_urls: dict[str, str] = field(default_factory=dict)
+    """Receives the first URL of each file, by its name."""
 
     def __post_init__(self) -> None:
         self.names: list[str] = []
@@ -47,6 +50,7 @@ class Series:
         data = "".join(records).encode()
         if self._urls + len(records) <= self.max_urls and self._bytes + len(data) < self.max_bytes:
             self._write(data, len(records))
+            self.first_urls.setdefault(self.names[-1], url_of(records[0]))
         elif half := len(records) // 2:
             self.add(records[:half])
             self.add(records[half:])

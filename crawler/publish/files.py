@@ -86,6 +86,8 @@ def publish(
             fits = exporter.write_sitemaps(sitemap.entries)
             txt_would_fit |= fits and sitemap.profile == options.profiles[0]
             exporter.write_dead_links(sitemap.dead)
+            for name, url in exporter.first_urls.items():
+                stage.files[join(sitemap.subfolder, name)].first_url = url
         for name, content in extra_files.items():
             key = stage.open(name, "key")
             key.write(content)
@@ -132,6 +134,7 @@ def _describe(
         sha256=file.sha256,
         new=file.name not in manifest.reported,
         changed=file.differs or manifest.reported.get(file.name) != file.sha256,
+        first_url=file.first_url,
     )
 
 

@@ -32,6 +32,7 @@ class Staged:
     urls: int = 0
     size: int = 0
     sha256: str = ""
+    first_url: str = ""
     differs: bool = True
     """From the file that is there now. If not, nothing waits under the temporary name."""
 

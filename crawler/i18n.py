@@ -21,6 +21,11 @@ def _catalogue(language: str | None) -> gettext.NullTranslations:
     )
 
 
+def language_tag() -> str:
+    """The language that messages come out in, as HTML's `lang` names it."""
+    return _catalogue(_chosen).info().get("language", "en").replace("_", "-")
+
+
 def _(message: str) -> str:
     return _catalogue(_chosen).gettext(message)
 

@@ -1,6 +1,5 @@
 """`sitecomb build FILE`"""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -19,8 +18,8 @@ _List = Annotated[str, Argument(metavar="FILE", help=N_("A list of URLs: txt, CS
 def command(file: _List, **values: object) -> Exit:
     options = FileOptions.parse(given(values), spell=flag)
 
-    from crawler.build import build
+    from crawler.api import build
 
-    summary = build(Path(file), options)
+    summary = build(file, options)
     output.result(summary.to_json(), summary_lines(summary))
     return summary.exit_code

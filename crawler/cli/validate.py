@@ -20,7 +20,7 @@ _Profile = Annotated[
 
 
 def command(sources: _Sources, profile: _Profile = "baidu") -> Exit:
-    from crawler.validate.sources import validate
+    from crawler.api import validate
 
     whole = Validation(profile.lower(), [])
     for source in dict.fromkeys(sources):

@@ -1,0 +1,55 @@
+"""Writing a report: the format by the file's ending, and the file whole or not at all."""
+
+import os
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from crawler.errors import UsageError
+from crawler.explain.records import Records
+from crawler.i18n import _
+from crawler.publish.disk import replacing, writing_output
+from crawler.report.survey import Survey
+
+
+@dataclass
+class Written:
+    path: str
+    site: str
+    listed: int
+    added: int
+    removed: int
+    public: bool
+    """It was asked for inside the folder of the sitemaps."""
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def writer_for(path: Path) -> Callable[[Records], Written]:
+    """Refuses a wrong ending before any store is opened."""
+    render = _format_of(path)
+
+    def write(records: Records) -> Written:
+        survey = Survey(records)
+        with writing_output(path), replacing(path) as file:
+            render(survey, file)
+        target, summary = Path(os.path.realpath(path)), survey.summary
+        folders = {os.path.realpath(Path(file.path).parent) for file in records.files}
+        counts = (summary.listed, summary.added, summary.removed)
+        return Written(str(path), records.site, *counts, any(map(target.is_relative_to, folders)))
+
+    return write
+
+
+def _format_of(path: Path) -> Callable[[Survey, BinaryIO], None]:
+    if path.suffix.lower() in (".html", ".htm"):
+        from crawler.report.page import write_page
+
+        return write_page
+    if path.suffix.lower() == ".csv":
+        from crawler.report.sheet import write_sheet
+
+        return write_sheet
+    raise UsageError(_("--output takes a file that ends in .html or .csv, such as report.html."))

@@ -9,6 +9,7 @@ from crawler.cli.progress import progress_display
 from crawler.config.options import CrawlOptions, parse_options
 from crawler.errors import Exit
 from crawler.i18n import _
+from crawler.push.keys import PushKeys
 from crawler.wording import summary_lines
 
 
@@ -20,7 +21,8 @@ def command(site: SiteName, **values: object) -> Exit:
 
     from crawler.api import crawl
 
+    key_file = PushKeys.load().key_file()
     with progress_display() as on_progress:
-        summary = crawl(options, on_progress=on_progress)
+        summary = crawl(options, on_progress=on_progress, extra_files=key_file)
     output.result(summary.to_json(), summary_lines(summary))
     return summary.exit_code

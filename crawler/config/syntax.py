@@ -5,14 +5,12 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from crawler.errors import UsageError
 from crawler.i18n import N_, _
+from crawler.saved_text import decoded
 
 MAX_BYTES = 4 << 20
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _QUOTED_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|#.*""")
 _HINTS = {
@@ -52,10 +50,7 @@ def _text(file: Path) -> str:
     if len(data) > MAX_BYTES:
         message = _("{file} is over {limit} MiB, too large for settings. Check its name.")
         raise UsageError(message.format(file=file, limit=MAX_BYTES >> 20))
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
-    # Its `best` is a guess, and takes some short UTF-8 texts for GBK.
-    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if text is None:
+    if (text := decoded(data)) is None:
         message = _("{file} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
         raise UsageError(message.format(file=file))
     return str(text)

@@ -42,6 +42,9 @@ class Profile:
     """`lastmod` is YYYY-MM-DD, rather than a time with its zone."""
     utc_offset: int
     """Seconds east of UTC of the zone in which dates are written."""
+    has_own_txt_rules: bool
+    """A txt file may be in GBK, and its URLs of any length."""
+    takes_feeds: bool
     takes_index: bool
     takes_gzip: bool
     takes_mobile: bool
@@ -62,6 +65,8 @@ PROFILES = {
         loc_unit="bytes",
         date_only=True,
         utc_offset=_BEIJING,
+        has_own_txt_rules=True,
+        takes_feeds=False,
         takes_index=False,
         takes_gzip=False,
         takes_mobile=True,
@@ -77,6 +82,8 @@ PROFILES = {
         date_only=False,
         # A day with no time is read as midnight in Beijing, and in UTC would be the day before.
         utc_offset=_BEIJING,
+        has_own_txt_rules=False,
+        takes_feeds=True,
         takes_index=True,
         takes_gzip=True,
         takes_mobile=False,

@@ -10,10 +10,10 @@ import pycurl
 
 from crawler.fetch.messages import Ask, Reply
 from crawler.fetch.network import Network
-from crawler.fetch.retries import MOST_REDIRECTS, REDIRECTS
+from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
 from crawler.fetch.session import Session, header_lines
 from crawler.fetch.transfer import Transfer
-from crawler.urls.resolve import absolute, resolve_header
+from crawler.urls.resolve import absolute
 from crawler.urls.site import same_host
 
 if TYPE_CHECKING:
@@ -64,7 +64,5 @@ def _perform(multi: pycurl.CurlMulti, transfer: Transfer) -> Reply:
 
 
 def _redirect_within_host(url: str, reply: Reply) -> str | None:
-    if reply.status not in REDIRECTS or "location" not in reply.headers:
-        return None
-    target = resolve_header(reply.headers["location"].partition("\n")[0], url)
+    target = redirect_target(reply, url)
     return target if target and same_host(url, target) else None

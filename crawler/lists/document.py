@@ -9,16 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, cast
 
-from charset_normalizer import from_bytes
-
 from crawler.errors import SitecombError
 from crawler.i18n import _
+from crawler.saved_text import decoded
 
 MAX_SITEMAP_BYTES = 128 << 20
 """After gunzip. The protocol allows 50 MiB, and sites overshoot it."""
 
 _BLOCK = 1 << 18
-_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 _MARKUP = re.compile(r"[\ufeff\s]*<(?!https?:)")
 _GZIP = b"\x1f\x8b"
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -61,11 +59,7 @@ def open_document(file: IO[bytes], limit: int = MAX_SITEMAP_BYTES) -> Iterator[D
         # ASCII says nothing about the encoding, and a list may be ASCII for a million lines.
         if sample.isascii():
             sample, cut_off = _split_between_characters(cut_off + block)
-    # URLs are not prose. With next to nothing to score, the first encoding that fits wins.
-    match = from_bytes(
-        sample, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    if (match := decoded(sample)) is None:
         raise SitecombError(_("This is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8."))
     stream.seek(0)
     with io.TextIOWrapper(stream, match.encoding, errors="replace") as text:

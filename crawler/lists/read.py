@@ -13,10 +13,10 @@ from crawler.i18n import N_, _
 from crawler.lists import cells
 from crawler.lists.document import Document, open_document
 from crawler.lists.layout import Table, find_table, is_url_name, split_rows
-from crawler.lists.quoting import without_credentials
 from crawler.lists.sitemap import read_xml
 from crawler.page.times import plausible
 from crawler.printable import printable
+from crawler.urls.credentials import without_credentials
 from crawler.urls.resolve import absolute
 
 MAX_LIST_BYTES = 1 << 30

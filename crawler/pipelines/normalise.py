@@ -6,6 +6,7 @@ from crawler.page.model import Page
 from crawler.pipelines.base import Pipeline
 from crawler.reasons import Reason
 from crawler.store.pages import Answer
+from crawler.urls.credentials import without_credentials
 from crawler.urls.resolve import resolve
 from crawler.urls.rules import LONGEST_KEPT
 
@@ -42,11 +43,6 @@ class NormalisePipeline(Pipeline):
         if target is None:
             return
         adopted = self.job.gate.rules.adopt(target)
-        answer.target = adopted or _without_credentials(target)[:LONGEST_KEPT]
+        answer.target = adopted or without_credentials(target)[:LONGEST_KEPT]
         if adopted and (answer.reason != Reason.REDIRECT or item.lease.hops < MOST_REDIRECTS):
             item.link_urls.append(adopted)
-
-
-def _without_credentials(url: str) -> str:
-    scheme, _, authority, rest = url.split("/", 3)
-    return f"{scheme}//{authority.rpartition('@')[2]}/{rest}"

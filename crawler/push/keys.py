@@ -14,7 +14,6 @@ INDEXNOW_KEY = re.compile(r"[A-Za-z0-9-]{8,128}")
 # Alone, or in the address that Baidu's console offers for copying.
 _TOKEN = re.compile(r"""(?:.*token\s*=)?[\s"'“‘]*([\w.~-]+)(?:&\S*)?[\s"'”’]*""", re.I | re.A)
 _LARGEST_FILE = 4096
-_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class PushKeys:
 
 
 def _read(file: Path) -> str:
-    from charset_normalizer import from_bytes
+    from crawler.saved_text import decoded
 
     try:
         with file.expanduser().open("rb") as stream:
@@ -53,7 +52,7 @@ def _read(file: Path) -> str:
     except OSError as error:
         message = _("Cannot read the token file {file} ({error}). Check token_file.")
         raise UsageError(message.format(file=file, error=error.strerror)) from None
-    return str(from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best() or "")
+    return str(decoded(data) or "")
 
 
 def _token_in(text: str, source: str) -> str:

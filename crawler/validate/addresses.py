@@ -3,7 +3,7 @@
 import re
 
 from crawler.exporters.profiles import Profile
-from crawler.lists.quoting import without_credentials
+from crawler.urls.credentials import without_credentials
 from crawler.urls.resolve import absolute
 from crawler.urls.site import origin_of
 from crawler.validate.result import FileResult

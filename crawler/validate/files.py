@@ -36,16 +36,15 @@ def check_file(
         result.add("too_large", None, document.size, limit=profile.max_bytes)
     if document.gzipped and not profile.takes_gzip:
         result.add("gzip")
-    # Baidu's rules for txt are its own: GBK is allowed, and a URL may be of any length.
-    baidu_txt = profile.name == "baidu" and not document.is_markup
+    is_lenient = profile.has_own_txt_rules and not document.is_markup
     encoding = _ENCODING_NAMES.get(document.encoding)
-    if encoding and not (baidu_txt and encoding == "GBK"):
+    if encoding and not (is_lenient and encoding == "GBK"):
         result.add("encoding", None, encoding)
     parts = []
     if document.is_markup:
         parts = _check_xml(document, result, profile, addresses)
     else:
-        _check_text(document, result, addresses, None if baidu_txt else "long_line")
+        _check_text(document, result, addresses, None if is_lenient else "long_line")
     if result.entries > profile.max_urls:
         result.add("too_many_urls", None, result.entries, limit=profile.max_urls)
     if result.kind and not result.entries and not result.counts["malformed"]:
@@ -115,7 +114,7 @@ def _check_root(
     name, line = local_name(root), line_of(root)
     result.kind = _KINDS.get(name, "feed")
     if result.kind == "feed":
-        if profile.name == "baidu":
+        if not profile.takes_feeds:
             result.add("feed", line)
         return None
     if result.kind == "index" and not profile.takes_index:

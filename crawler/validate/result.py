@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 
 from crawler.i18n import _
-from crawler.lists.quoting import without_credentials
+from crawler.urls.credentials import without_credentials
 from crawler.validate.rules import RULES, Severity
 
 MAX_SHOWN = 10

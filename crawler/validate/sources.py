@@ -12,8 +12,8 @@ from crawler.errors import SitecombError, UsageError
 from crawler.exporters.profiles import PROFILES, Profile
 from crawler.i18n import _
 from crawler.lists.document import open_document
-from crawler.lists.quoting import without_credentials
-from crawler.urls.resolve import absolute, resolve_header
+from crawler.urls.credentials import without_credentials
+from crawler.urls.resolve import absolute
 from crawler.urls.site import origin_of, same_host, target_of
 from crawler.validate.addresses import Addresses
 from crawler.validate.files import check_file
@@ -22,7 +22,6 @@ from crawler.validate.result import FileResult, Validation
 MAX_REMEMBERED = 2_000_000
 """URLs of an index's earlier parts that a later part is searched for."""
 
-_MAX_REDIRECTS = 5
 _TIMEOUT = 120
 
 Source = Path | str
@@ -94,14 +93,13 @@ def _download(url: str) -> tuple[bytes, str]:
     """The body, and the address that served it, which decides what the file may list."""
     from crawler.fetch.faults import explain
     from crawler.fetch.once import fetch_once
+    from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
 
-    for _hop in range(_MAX_REDIRECTS + 1):
+    for _hop in range(MOST_REDIRECTS + 1):
         reply = fetch_once(url, timeout=_TIMEOUT)
         if reply.status == 200 and not reply.fault:
             return reply.body, url
-        location = reply.headers.get("location") if 300 <= reply.status < 400 else None
-        target = resolve_header(location, url) if location else None
-        if target is None:
+        if (target := redirect_target(reply, url)) is None:
             raise SitecombError(explain(reply, without_credentials(url)))
         if not same_host(target, url):
             message = _("It redirects to {url} on another host. Validate that address by itself.")

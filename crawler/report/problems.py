@@ -10,7 +10,7 @@ from crawler.report.survey import Survey
 from crawler.report.table import MOST_ROWS, Cell, Link, Links, Table
 from crawler.schedule.wording import clock_time
 
-_HOLDERS_SHOWN = 3
+_HOLDERS_SHOWN = 20
 
 
 def problem_tables(survey: Survey) -> list[Table]:
@@ -38,7 +38,9 @@ def _held(survey: Survey) -> Table:
 def _broken(survey: Survey) -> Table:
     db, (counts, holders) = survey.db, survey.broken
     worst = [id for id, _count in counts.most_common(MOST_ROWS)]
-    urls = survey.urls([id for target in worst for id in (target, *holders[target])])
+    urls = survey.urls(
+        [id for target in worst for id in (target, *holders[target][:_HOLDERS_SHOWN])]
+    )
     query = f"SELECT page_id, reason, detail FROM verdicts WHERE profile = ? AND page_id {db.among}"
     answers = {
         id: detail or Reason(reason).label

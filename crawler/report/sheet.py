@@ -19,6 +19,7 @@ from crawler.store.pushes import BAIDU, BaiduQueue, PushState
 
 # A spreadsheet computes a cell that starts with one of these, in either width.
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_LONGEST_CELL = 32_767  # Excel's limit, in characters.
 
 _PAGES = (
     "SELECT p.id, p.url, l.run, l.changed_run, l.lastmod, v.reason, v.detail, p.failure, a.status,"
@@ -47,6 +48,11 @@ def _text(value: str | None) -> str:
     if not value.isprintable():
         value = printable(value)
     return "'" + value if value.lstrip().startswith(_FORMULA_STARTS) else value
+
+
+def _lines(urls: Iterable[str | None]) -> str:
+    text = "\n".join(filter(None, urls))
+    return text if len(text) <= _LONGEST_CELL else text[: text.rindex("\n", 0, _LONGEST_CELL)]
 
 
 class _Sheet:
@@ -99,10 +105,10 @@ class _Sheet:
     def _broken(self) -> Iterator[Row]:
         survey, db = self._survey, self._db
         query = f"{_PAGES} WHERE p.id {db.among} ORDER BY p.id"
-        for ids in chunks(sorted(survey.broken.counts), 500):
+        for ids in chunks(sorted(survey.broken.counts), 200):
             holders = {id: survey.broken.holders[id] for id in ids}
             urls = survey.urls([id for sources in holders.values() for id in sources])
-            named = {id: "\n".join(urls.get(s, "") for s in of) for id, of in holders.items()}
+            named = {id: _lines(map(urls.get, sources)) for id, sources in holders.items()}
             yield from self._pages(db.rows(query, *[survey.profile] * 2, db.numbers(ids)), named)
 
     def _pages(self, rows: Iterable[Row], holders: dict[int, str]) -> Iterator[Row]:
@@ -135,6 +141,8 @@ class _Sheet:
             if "redirect_chain" in flags:
                 hops = redirect_chain(self._db, url)
                 detail = " -> ".join(f"{hop.url} ({hop.answer or '?'})" for hop in hops)
+            elif "canonical_ignored" in flags and not detail:
+                detail = self._db.value("SELECT target FROM answers WHERE page_id = ?", id)
             yield (
                 *(url, "listed" if run else "not_listed", change, " ".join(flags), reason),
                 *(labels[reason], _text(detail or failure), status, _text(title), depth),

@@ -1,5 +1,6 @@
 """What both formats of the report need, each worked out once."""
 
+from array import array
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from crawler.reasons import Reason
 from crawler.store import links, pushes
 from crawler.summary import Summary
 
-MOST_HOLDERS = 20
+MOST_HOLDERS = 100
 _BROKEN = (Reason.NOT_FOUND, Reason.SOFT_404, Reason.HTTP_STATUS, Reason.FAILED)
 
 
@@ -18,7 +19,7 @@ class BrokenLinks(NamedTuple):
     """By the id of a page that does not work and is linked."""
 
     counts: Counter[int]
-    holders: dict[int, list[int]]
+    holders: dict[int, "array[int]"]
     """The first `MOST_HOLDERS` pages that link to it."""
 
 
@@ -34,7 +35,7 @@ class Survey:
         query = "SELECT page_id FROM verdicts WHERE profile = ? AND reason IN (?, ?, ?, ?)"
         ids = {id for (id,) in self.db.stream(query, self.profile, *map(str, _BROKEN))}
         counts: Counter[int] = Counter()
-        holders: dict[int, list[int]] = defaultdict(list)
+        holders: dict[int, array[int]] = defaultdict(lambda: array("I"))
         full: set[int] = set()
         for source, targets in links.every(self.db) if ids else ():
             # The links of a not-found page are the template's, and other pages hold them too.

@@ -5,7 +5,9 @@ source is split at its tags, each tag becomes one character, and boxes are cut o
 """
 
 import re
+from collections import Counter
 from html import unescape
+from itertools import compress
 from typing import NamedTuple
 
 from frostwork.encoding import decode
@@ -27,6 +29,7 @@ _SHORT = r"a(?=\s(?!name|id)[^>]*+>(?!\s*+<img))"
 _TAGS = re.compile(rf"<(?:({_SHORT}|{_WHOLE})[^>]*+>?|{_SKIPPED})")
 _WHOLE_TAGS = re.compile(rf"<(?:({_WHOLE})[^>]*+>?|{_SKIPPED})")
 
+_MAIN = re.compile(rb"<main[\s>]")
 _NOTABLE = re.compile(f"[^{BLOCK}{INLINE}{LINK}{UNLINK}]")
 _BOX = re.compile(f"[{roles.BOXES}]")
 _HEART = re.compile(f"{roles.HEART}(?!{LINK})")
@@ -65,10 +68,18 @@ def read_content(body: bytes, encoding: str, *, links: bool = False) -> Content:
     return content
 
 
+def is_self_contained(menu: bytes, encoding: str) -> bool:
+    """Whether the content is the same with this `nav` emptied."""
+    tags = _TAGS.split(decode(menu, encoding))[1::2]
+    counts = Counter(map(element_of, tags))
+    is_balanced = all(counts[name[1:]] == n for name, n in counts.items() if name.startswith("/"))
+    return is_balanced and {roles.MAIN, roles.HEADER, roles.HEART}.isdisjoint(map(role_of, tags))
+
+
 def _plain_main(body: bytes) -> bytes | None:
     """Saves splitting all that lies around `main`, when it is plain where that is."""
-    start, end = body.find(b"<main"), body.rfind(b"</main>")
-    if not 0 <= start < end or body[start + 5] not in b"> \t\r\n":
+    found = _MAIN.search(body)
+    if not found or (end := body.rfind(b"</main>", start := found.start())) < 0:
         return None
     for opening, closing in ((b"<script", b"</script"), (b"<!--", b"-->")):
         opened = body.rfind(opening, 0, start)
@@ -152,10 +163,13 @@ class _Document:
             return {}
         stacks: dict[str, list[int]] = {element_of(self.tags[at]): [] for at in boxes}
         closers = {f"/{element}": stack for element, stack in stacks.items()}
-        ends = {}
-        for at, element in enumerate(map(element_of, self.tags)):
+        first, ends = min(boxes), {}
+        elements = list(map(element_of, self.tags[first:]))
+        is_wanted = map({*stacks, *closers}.__contains__, elements)
+        for at in compress(range(first, len(self.tags)), is_wanted):
+            element = elements[at - first]
             if element in stacks:
                 stacks[element].append(at)
-            elif closers.get(element):
-                ends[closers[element].pop()] = at
-        return {at: ends[at] for at in boxes if at in ends}
+            elif closers[element] and (opened := closers[element].pop()) in boxes:
+                ends[opened] = at
+        return ends

@@ -32,7 +32,7 @@ def fingerprints(title: str, text: str, sources: list[Source]) -> tuple[int, int
     teasers = [source.steady for source in sources if source.is_teaser]
     if len(teasers) <= _FEW_TEASERS:
         own += "".join(teasers).encode()
-    if "月" in text or "周" in text or "星期" in text:
+    if "月" in text or "周" in text or ("星" in text and "星期" in text):
         text = _CALENDAR_ZH.sub("", text)
         data = text.encode()
     words = filter(bytes.isalpha, text.encode("ascii", "replace").translate(_WORDS_ONLY).split())

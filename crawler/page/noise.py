@@ -9,9 +9,12 @@ from crawler.page.roles import BLOCK, INLINE, LINK, UNLINK
 _RULES = [
     (frozenset(en.encode().split(b"|")), re.compile(zh), rule) for en, zh, rule in phrases.RULES
 ]
+_WITHOUT_DIGITS = frozenset(phrases.WITHOUT_DIGITS.encode().split())
 _ANY_ENGLISH = frozenset().union(*(english for english, _, _ in _RULES))
 _ANY_OTHER = re.compile("|".join(other.pattern for _, other, _ in _RULES))
-_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
+_DIGIT = ord("\t")
+"""Stands for any digit. It parts words as a space does."""
+_LETTERS = bytes(b if 97 <= b <= 122 else _DIGIT if 48 <= b <= 57 else 32 for b in range(256))
 _LINKED = re.compile(f"{LINK}[^{LINK}{UNLINK}]*+{UNLINK}")
 _WORDY = re.compile(r"\w")
 _PROSE = 80
@@ -65,7 +68,11 @@ def _long_line(line: str) -> str:
 
 def _cues(lower: str) -> list[str]:
     """The rules worth trying. Each costs many times more than this look."""
-    words = _ANY_ENGLISH.intersection(lower.encode("ascii", "replace").translate(_LETTERS).split())
+    letters = lower.encode("ascii", "replace").translate(_LETTERS)
+    split = letters.split()
+    if lower.isascii() and _DIGIT not in letters and _WITHOUT_DIGITS.isdisjoint(split):
+        return []
+    words = _ANY_ENGLISH.intersection(split)
     has_other = (":" in lower or not lower.isascii()) and _ANY_OTHER.search(lower)
     if not words and not has_other:
         return []

@@ -133,6 +133,8 @@ RULES = (
             {_COLON}(?:没有了?|暂无|无|none)?""",
     ),
 )
+WITHOUT_DIGITS = "no one ago today yesterday now id next previous"
+"""In English, no rule matches unless there is a digit or one of these words."""
 
 BARE_LABEL = re.compile(rf"{_GAP}(?:{_LABEL}){_COLON}", re.VERBOSE)
 BARE_COUNT = re.compile(rf"{_GAP}{_COUNT}{_GAP}[次人]?{_GAP}")

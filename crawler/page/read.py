@@ -2,31 +2,18 @@
 
 from collections.abc import Mapping
 
-from frostwork._frostwork import Plan
-
 from crawler.page import directives, kinds
 from crawler.page.charset import page_encoding
 from crawler.page.content import read_content
 from crawler.page.extras import read_extras
 from crawler.page.fingerprint import fingerprints
 from crawler.page.images import read_sources
+from crawler.page.markup import read_markup
 from crawler.page.model import Page
 from crawler.page.structured import read_nodes, read_stated
 
 MOST_LINKS = 100_000
 LONGEST_TITLE = 500
-
-_PLAN = Plan(
-    [
-        ":is(a, area):not([rel~=nofollow i])::attr(href), :is(frame, iframe)::attr(src),"
-        " link:is([rel~=canonical i], [rel~=next i], [rel~=prev i], [hreflang])::attr(href)",
-        # Engines ignore a canonical in the body, where a visitor's comment could have put it.
-        "head > link[rel~=canonical i]::attr(href)",
-        "title::text",
-        'script[type*="ld+json" i]::text',
-    ],
-    [("meta[content]", [(name, f"::attr({name})") for name in ("name", "property", "content")])],
-)
 
 
 def read_page(
@@ -40,9 +27,8 @@ def read_page(
 ) -> Page:
     """`headers` are as in `Reply`. A `rendered` body is UTF-8, whatever its meta tag says."""
     encoding = "UTF-8" if rendered else page_encoding(body, url, headers)
-    (hrefs, canonicals, titles, scripts), (meta_rows,), (base, refresh) = (
-        _PLAN.extract_with_navigation(body, url, encoding)
-    )
+    markup, shorter = read_markup(body, url, encoding)
+    hrefs, canonicals, titles, scripts, meta_rows, base, refresh = markup
     meta_list = [
         (name.strip().lower(), value[0].strip())
         for names, properties, value in meta_rows
@@ -58,7 +44,7 @@ def read_page(
 
     nodes = read_nodes(scripts)
     stated = read_stated(nodes, metas, url, now)
-    content = read_content(body, encoding)
+    content = read_content(shorter, encoding)
     sources = read_sources(content.media)
     fingerprint, sketch = fingerprints(title, content.text, sources)
 

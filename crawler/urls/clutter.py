@@ -19,6 +19,8 @@ class Row(NamedTuple):
     """With `path`, both must match."""
     is_word: bool = False
     """`path` could also be the subject of a page, and is let through under /docs/, /tag/..."""
+    beside: str = ""
+    """Another pair that must be there, where `param` alone has other uses."""
 
 
 class Fold(NamedTuple):
@@ -85,6 +87,7 @@ NEVER_REQUESTED = (
 # Their links may be the only way to a real page.
 FOLLOWED_ONLY = (
     Row("WordPress", CLUTTER, r"comment-page-\d+/?$"),
+    Row("WordPress", CLUTTER, param=r"cpage=\d+", beside=r"(?:p|page_id)=\d+"),
     Row("WordPress", CLUTTER, param=r"attachment_id=\d+|embed=true"),
     Row("Discuz", CLUTTER, r"forum\.php$", "mod=redirect"),
     Row("Discuz", CLUTTER, r"archiver/(?:index\.php)?$", r"[ft]id-\d+.*|(?:action|[ft]id)=.+"),
@@ -137,6 +140,8 @@ class Table:
         if not (self._any_path.search(path) or any(map(self._any_param.fullmatch, params))):
             return None
         for row, path_regex, param_regex in self._rows:
+            if row.beside and not any(re.fullmatch(row.beside, param) for param in params):
+                continue
             evidence = ""
             if row.path:
                 found = path_regex.search(path)

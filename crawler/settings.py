@@ -18,6 +18,7 @@ DOWNLOAD_HANDLERS = dict.fromkeys(default_settings.DOWNLOAD_HANDLERS_BASE) | {
     "http": "crawler.fetch.handler.CurlHandler",
     "https": "crawler.fetch.handler.CurlHandler",
 }
+DOWNLOAD_HANDLERS_BY_NAME = {"render": "crawler.render.handler.RenderHandler"}
 ITEM_PIPELINES = {
     "crawler.pipelines.normalise.NormalisePipeline": 100,
     "crawler.pipelines.dedupe.DedupePipeline": 200,

@@ -21,6 +21,7 @@ from crawler.errors import SitecombError
 from crawler.fetch.network import check_network_options
 from crawler.publish.conclude import Conclusion
 from crawler.publish.places import check_folders, check_options
+from crawler.render.needs import check_rendering
 from crawler.store import remarks, runs, workers
 from crawler.store.database import Database
 from crawler.store.location import locate
@@ -44,6 +45,7 @@ class Lead:
         self._started = time.monotonic()
         check_options(options)
         check_network_options(options)
+        check_rendering(options)
         check_folders(self._output, self._location.folder)
         self._seeds = read_seeds(options.seeds, self._site)
 

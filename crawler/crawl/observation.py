@@ -6,11 +6,16 @@ from dataclasses import dataclass, field
 
 from crawler.fetch.messages import Fault, Reply
 from crawler.fetch.retries import GONE, REDIRECTS, describe, is_failure
+from crawler.page.charset import page_encoding
+from crawler.page.content import read_content
+from crawler.page.missing import says_missing
 from crawler.page.model import Page
 from crawler.page.read import read_page
 from crawler.reasons import Reason
 from crawler.store.frontier import Lease
 from crawler.store.pages import Answer
+
+_LONGEST_NOTICE = 200
 
 
 @dataclass(slots=True, repr=False)
@@ -35,14 +40,14 @@ def observe(lease: Lease, reply: Reply, reading: int, extras: bool) -> Observati
     answer = Answer(lease.page_id, int(now), reading, reply.status)
     if reason := _reason(reply):
         answer.reason = reason.value
-        content_type = reply.headers.get("content-type", "")[:100]
-        answer.detail = content_type if reason is Reason.NOT_HTML else describe(reply)
+        answer.detail = _detail(reply, reason)
         return Observation(lease, reply, answer=answer)
     page = read_page(
         reply.body, lease.url, reply.headers, now=now, extras=extras, rendered=reply.rendered
     )
     _copy_facts(page, answer)
-    answer.rendered = int(reply.rendered)
+    if reply.rendered:
+        _judge_rendered(reply, lease.url, page, answer)
     return Observation(lease, reply, answer=answer, page=page)
 
 
@@ -56,6 +61,21 @@ def _reason(reply: Reply) -> Reason | None:
     if reply.status in REDIRECTS and "location" in reply.headers:
         return Reason.REDIRECT
     return Reason.HTTP_STATUS
+
+
+def _detail(reply: Reply, reason: Reason) -> str:
+    if reason is Reason.NOT_HTML:
+        return reply.headers.get("content-type", "")[:100]
+    return "script" if reply.rendered else describe(reply)
+
+
+def _judge_rendered(reply: Reply, url: str, page: Page, answer: Answer) -> None:
+    sent = read_content(reply.source, page_encoding(reply.source, url, reply.headers))
+    answer.rendered = 2 if 2 * sent.length < page.text_length else 1
+    # "No such article" need not look like the app's view for an unknown route.
+    is_brief = reply.lacks_data and page.text_length < _LONGEST_NOTICE
+    if is_brief and says_missing(read_content(reply.body, page.encoding).text):
+        answer.reason = Reason.SOFT_404.value
 
 
 def _copy_facts(page: Page, answer: Answer) -> None:

@@ -10,6 +10,7 @@ from crawler.fetch.messages import Ask, Reply
 
 # Scrapy would otherwise re-encode the URL, which is slow and changes its spelling.
 _VERBATIM = {"verbatim_url": True}
+_RENDERED = _VERBATIM | {"download_handler": "render"}
 
 
 class SiteRequest(Request):
@@ -29,7 +30,8 @@ class SiteResponse(Response):
 def make_request(ask: Ask, callback: Callable[..., Any] | None = None) -> SiteRequest:
     # `object.__new__` leaves out the live-reference table, which only the telnet console reads.
     request = object.__new__(SiteRequest)
-    Request.__init__(request, ask.url, callback, meta=_VERBATIM, dont_filter=True)
+    meta = _RENDERED if ask.render else _VERBATIM
+    Request.__init__(request, ask.url, callback, meta=meta, dont_filter=True)
     request.ask = ask
     return request
 

@@ -21,18 +21,21 @@ class Client:
     """Keeps connections and cookies until it is closed. It follows no redirect."""
 
     def __init__(self, options: CrawlOptions) -> None:
-        self._session = Session(Network.of(options), options.timeout)
+        self.session = Session(Network.of(options), options.timeout)
         self._idle: list[Transfer] = []
         self._multi = pycurl.AsyncCurlMulti()
         self._multi.setopt(pycurl.M_MAXCONNECTS, max(16, 2 * options.concurrency))
 
     def fetch(self, ask: Ask) -> asyncio.Future[Reply]:
         """A network failure is a `Reply` with a fault. Cancelling the future ends the request."""
-        transfer = self._idle.pop() if self._idle else Transfer(self._session)
+        transfer = self._idle.pop() if self._idle else Transfer(self.session)
         transfer.prepare(ask)
+        return self.perform(transfer, reuse=True)
+
+    def perform(self, transfer: Transfer, reuse: bool) -> asyncio.Future[Reply]:
         result: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         ended = self._multi.add_handle(transfer.curl)
-        ended.add_done_callback(partial(self._finish, transfer, result))
+        ended.add_done_callback(partial(self._finish, transfer, reuse, result))
         result.add_done_callback(lambda _result: ended.cancel())
         return result
 
@@ -43,7 +46,11 @@ class Client:
             self._idle.pop().close()
 
     def _finish(
-        self, transfer: Transfer, result: asyncio.Future[Reply], ended: asyncio.Future[pycurl.Curl]
+        self,
+        transfer: Transfer,
+        reuse: bool,
+        result: asyncio.Future[Reply],
+        ended: asyncio.Future[pycurl.Curl],
     ) -> None:
         error = None if ended.cancelled() else ended.exception()
         if ended.cancelled() or result.cancelled():
@@ -52,6 +59,9 @@ class Client:
             return
         try:
             result.set_result(transfer.finish(*error.args) if error else transfer.finish())
-            self._idle.append(transfer)
+            if reuse:
+                self._idle.append(transfer)
+            else:
+                transfer.close()
         except Exception as bug:  # Or the caller would wait for ever.
             result.set_exception(bug)

@@ -1,11 +1,22 @@
 """Scrapy's download handler for http and https."""
 
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 from scrapy.crawler import Crawler
 
 from crawler.fetch.carriers import SiteRequest, SiteResponse, make_response
 from crawler.fetch.curl import Client
+
+_CLIENTS: WeakKeyDictionary[Crawler, Client] = WeakKeyDictionary()
+
+
+def client_of(crawler: Crawler) -> Client:
+    """One for all of a crawl's handlers, so that they share cookies and connections."""
+    if crawler not in _CLIENTS:
+        spider: Any = crawler.spider
+        _CLIENTS[crawler] = Client(spider.options)
+    return _CLIENTS[crawler]
 
 
 class CurlHandler:
@@ -22,8 +33,7 @@ class CurlHandler:
     async def download_request(self, request: SiteRequest) -> SiteResponse:
         if self._client is None:
             # Scrapy may build its handlers before the spider has its options.
-            spider: Any = self._crawler.spider
-            self._client = Client(spider.options)
+            self._client = client_of(self._crawler)
         return make_response(request, await self._client.fetch(request.ask))
 
     async def close(self) -> None:

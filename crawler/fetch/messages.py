@@ -53,5 +53,7 @@ class Reply:
     rendered: bool = False
     source: bytes = b""
     """Of a rendered page, the body as the server sent it."""
+    lacks_data: bool = False
+    """Whether a rendered page asked for data and was told that there is none."""
     blocked: tuple[str, ...] = ()
     """Other origins that a rendered page was not allowed to load from."""

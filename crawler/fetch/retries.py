@@ -20,7 +20,9 @@ def is_failure(reply: Reply) -> bool:
 
 def is_strain(reply: Reply) -> bool:
     """A failure that fewer requests might cure."""
-    return reply.status not in _REFUSALS and reply.fault is not Fault.BROWSER
+    if reply.fault is Fault.BROWSER:
+        return reply.status in (429, 502, 503, 504)  # That of the page's script or data.
+    return reply.status not in _REFUSALS
 
 
 def describe(reply: Reply) -> str:

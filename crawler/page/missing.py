@@ -62,6 +62,10 @@ def missing_signature(body: bytes, url: str, headers: Mapping[str, str]) -> int:
     return hash64(_NOT_WORDS.sub("", text).encode())
 
 
+def says_missing(text: str) -> bool:
+    return _SAYS_MISSING.search(text.lower()) is not None
+
+
 def _own_links(content: Content) -> list[str]:
     """The addresses that the content links to, up to where suggestions begin."""
     text = content.text.lower()

@@ -1,0 +1,1 @@
+"""Pages that need JavaScript. Chromium runs them; every request still goes through libcurl."""

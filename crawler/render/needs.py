@@ -1,0 +1,65 @@
+"""What rendering needs on this machine, checked without importing Playwright."""
+
+import os
+import shutil
+from importlib.util import find_spec
+
+from crawler.config.options import CrawlOptions
+from crawler.errors import SitecombError, UsageError
+from crawler.i18n import _
+from crawler.render.origins import AllowedOrigins
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+
+
+def check_rendering(options: CrawlOptions) -> None:
+    if not (options.render or options.render_only):
+        return
+    AllowedOrigins(options.render_allow)
+    if find_spec("scrapy_playwright") is None:
+        raise UsageError(
+            _(
+                "Rendering needs the render extra. In sitecomb's source folder, run "
+                "pip install '.[render]'; or, with the address of its repository, "
+                "pip install 'sitecomb[render] @ git+URL'."
+            )
+        )
+    find_browser(options)
+
+
+def find_browser(options: CrawlOptions) -> str:
+    if options.browser:
+        if found := shutil.which(options.browser.absolute()) or shutil.which(options.browser):
+            return found
+        message = _(
+            "--browser {path} is not a program. Correct it, or install Chromium with: "
+            "sudo apt install chromium"
+        )
+        raise UsageError(message.format(path=options.browser))
+    if found := next(filter(None, map(shutil.which, _NAMES)), None):
+        return found
+    raise UsageError(
+        _(
+            "Rendering needs Chromium, which is not on PATH. Install it with "
+            "'sudo apt install chromium' or 'sudo dnf install chromium', or name it with --browser."
+        )
+    )
+
+
+def uses_sandbox() -> bool:
+    """Chromium refuses to start its sandbox as root."""
+    return not (hasattr(os, "geteuid") and os.geteuid() == 0)
+
+
+def launch_failure(path: str, complaint: str) -> SitecombError:
+    if uses_sandbox() and "sandbox" in complaint.lower():
+        message = _(
+            "{path} cannot start its sandbox. Install the chromium-sandbox package, or let this "
+            "user create user namespaces."
+        )
+    else:
+        message = _(
+            "{path} did not start. Check that it is Chromium and that it runs with --headless, "
+            "or name another with --browser."
+        )
+    return SitecombError(message.format(path=path))

@@ -1,0 +1,147 @@
+"""Makes the browser's requests with the crawl's own client, under the crawl's own rules."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import nullcontext
+from typing import NamedTuple
+
+import pycurl
+
+from crawler.crawl.job import Job
+from crawler.fetch.curl import Client
+from crawler.fetch.messages import Ask, Reply
+from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
+from crawler.fetch.session import header_lines
+from crawler.fetch.transfer import Transfer
+from crawler.i18n import _
+from crawler.reasons import Reason
+from crawler.render.origins import AllowedOrigins
+from crawler.store import remarks
+from crawler.store.remarks import Remark
+from crawler.urls.site import origin_of
+
+_CACHE_BYTES = 64 << 20
+_MOST_WARNINGS = 5
+_NOT_RELAYED = frozenset(
+    {"accept-encoding", "connection", "content-length", "cookie", "host", "range", "user-agent"}
+    | {"if-modified-since", "if-none-match", "sec-ch-ua", "sec-ch-ua-mobile", "sec-ch-ua-platform"}
+)
+
+
+class Call(NamedTuple):
+    url: str
+    headers: Mapping[str, str]
+    body: bytes | None = None
+    """None for a GET."""
+
+
+class RefusedError(Exception):
+    """A request that is not made. `origin` is set if it was refused for being another origin's."""
+
+    def __init__(self, origin: str | None = None) -> None:
+        self.origin = origin
+
+
+class Relay:
+    def __init__(self, client: Client, job: Job) -> None:
+        self.session = client.session
+        self._client, self._job = client, job
+        self._allowed = AllowedOrigins(job.options.render_allow)
+        self._slots = asyncio.Semaphore(job.options.concurrency)
+        self._files: dict[tuple[str, str], asyncio.Task[Reply]] = {}
+        self._cached_bytes = 0
+        self._warned: set[str] = set()
+
+    async def page(self, ask: Ask) -> Reply:
+        async with self._slots:
+            return await self._client.fetch(ask)
+
+    async def page_again(self, ask: Ask) -> Reply:
+        """A reload keeps the slot of the first request, but waits its turn like another."""
+        pacer = self._job.pacer
+        pacer.in_flight -= 1
+        try:
+            await pacer.take_turn()
+        except asyncio.CancelledError:
+            pacer.in_flight += 1
+            raise
+        return await self.page(ask)
+
+    def check_origin(self, origin: str, home: str) -> None:
+        if origin != home and origin not in self._allowed:
+            raise RefusedError(None if "@" in origin else origin)
+
+    async def file(self, call: Call, home: str) -> Reply:
+        """A script or a style sheet, which is fetched once for all pages."""
+        key = home, call.url
+        if key not in self._files:
+            self._files[key] = task = asyncio.create_task(self.data(call, home))
+            task.add_done_callback(lambda _task: self._keep_if_sound(key))
+        return await asyncio.shield(self._files[key])
+
+    async def data(self, call: Call, home: str, is_lasting: bool = False) -> Reply:
+        """Follows redirects, since the browser would try to follow them by itself."""
+        for _hop in range(MOST_REDIRECTS + 1):
+            self._check(call.url, home)
+            async with nullcontext() if is_lasting else self._slots:
+                reply = await self._send(call)
+            if (target := redirect_target(reply, call.url)) is None:
+                break
+            headers = dict(call.headers)
+            if origin_of(target) != origin_of(call.url):
+                headers.pop("authorization", None)
+            call = Call(target, headers, call.body if reply.status in (307, 308) else None)
+        return reply
+
+    def close(self) -> None:
+        for task in self._files.values():
+            task.cancel()
+
+    def _check(self, url: str, home: str) -> None:
+        self.check_origin(origin_of(url), home)
+        gate = self._job.gate
+        verdict = None if gate.rules.allowed(url) else gate.rules.refusal(url)
+        if verdict and verdict.reason is Reason.ACTION:
+            raise RefusedError
+        if verdict and verdict.reason is Reason.EXCLUDED:
+            message = _(
+                "Rendered pages did not load {url}, which is excluded. "
+                "If they need it, name it with --allow."
+            )
+        elif origin_of(url) == home and (verdict := gate.refusal_by_robots(url, gate.robot)):
+            message = _(
+                "Rendered pages did not load {url}, which robots.txt forbids. "
+                "If they need it, allow it there, for search engines too."
+            )
+        else:
+            return
+        if verdict.detail not in self._warned and len(self._warned) < _MOST_WARNINGS:
+            self._warned.add(verdict.detail)
+            remarks.add(self._job.db, Remark.WARNING, [message.format(url=url.partition("?")[0])])
+        raise RefusedError
+
+    async def _send(self, call: Call) -> Reply:
+        trusted = self._job.fetcher.is_trusted(call.url)
+        ours = self.session.trusted_headers if trusted else self.session.public_headers
+        ours = [line for line in ours if not line.startswith(b"Accept:")]
+        taken = _NOT_RELAYED | {line.partition(b":")[0].decode().lower() for line in ours}
+        theirs = header_lines(pair for pair in call.headers.items() if pair[0] not in taken)
+        transfer = Transfer(self.session)
+        transfer.prepare(Ask(call.url, trusted=trusted, document=True))
+        transfer.curl.setopt(pycurl.HTTPHEADER, [*ours, *theirs, b"Expect:"])
+        if call.body is not None:
+            transfer.curl.setopt(pycurl.POSTFIELDS, call.body)
+        return await self._client.perform(transfer, reuse=False)
+
+    def _keep_if_sound(self, key: tuple[str, str]) -> None:
+        task = self._files[key]
+        reply = None if task.cancelled() or task.exception() else task.result()
+        if reply is None or reply.fault or reply.status not in (200, 404):
+            del self._files[key]
+            return
+        # What every page needs comes first, so a full cache just takes no more.
+        size = len(reply.body) + 4096
+        if self._cached_bytes + size > _CACHE_BYTES:
+            del self._files[key]
+        else:
+            self._cached_bytes += size

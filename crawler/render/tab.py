@@ -1,0 +1,165 @@
+"""Renders one page that has been fetched, and turns what happens to it into a reply."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from playwright.async_api import BrowserContext, Error, Page, Request, Route
+
+from crawler.fetch.messages import PAGE_LIMIT, Ask, Fault, Reply
+from crawler.page.charset import page_encoding
+from crawler.render.chromium import ANSWER_SECONDS
+from crawler.render.cookies import SharedCookies
+from crawler.render.relay import Relay
+from crawler.render.settling import MARKER, Settling, Snapshot
+from crawler.render.traffic import Traffic, headers_for_browser, short_name
+from crawler.urls.resolve import absolute
+
+_MOST_LOADS = 3
+
+
+def is_page(reply: Reply) -> bool:
+    return reply.status == 200 and reply.is_html and not reply.fault
+
+
+class Tab:
+    def __init__(
+        self,
+        context: BrowserContext,
+        relay: Relay,
+        ask: Ask,
+        source: Reply,
+        lasting: frozenset[str],
+    ) -> None:
+        self._context, self._relay, self._ask, self._source = context, relay, ask, source
+        self._cookies = SharedCookies(relay.session, context)
+        self.traffic = Traffic(relay, self._cookies, ask.url, source.body, lasting)
+        self._page: Page | None = None
+        self._loads = 0
+        self._address = ask.url
+        """As the browser spells it."""
+        self._cut_short: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        self._loaded = asyncio.Event()
+
+    async def render(self, settling: Settling, timeout: float) -> Reply:
+        async with asyncio.timeout(ANSWER_SECONDS):
+            await self._context.route("**/*", self._route)
+            await self._cookies.to_browser()
+            self._page = page = await self._context.new_page()
+        page.on("websocket", lambda socket: self.traffic.note(socket.url))
+        drawing = asyncio.create_task(self._draw(page, settling))
+        try:
+            await asyncio.wait(
+                [drawing, self._cut_short], timeout=timeout, return_when=asyncio.FIRST_COMPLETED
+            )
+            if not drawing.done():
+                self._end(Reply(fault=Fault.BROWSER, detail=self._why_late(timeout)))
+        finally:
+            drawing.cancel()
+            await asyncio.gather(drawing, return_exceptions=True)
+        reply = (self._cut_short if self._cut_short.done() else drawing).result()
+        await asyncio.wait_for(self._cookies.from_browser(), ANSWER_SECONDS)
+        # An app that misses its data may well leave for its error page, so the failure comes first.
+        return replace(self.traffic.failure or reply, blocked=tuple(sorted(self.traffic.blocked)))
+
+    def _why_late(self, timeout: float) -> str:
+        late = (
+            f"{short_name(min(self.traffic.waiting))} did not answer"
+            if self.traffic.waiting
+            else "not at rest"
+        )
+        return f"{late} within {timeout:g} s"
+
+    async def _draw(self, page: Page, settling: Settling) -> Reply:
+        await page.goto(self._ask.url, wait_until="commit")
+        while True:
+            await self._loaded.wait()
+            loads = self._loads
+            try:
+                snapshot = await settling.wait(page, self.traffic)
+            except Error as error:
+                if "context was destroyed" not in error.message:  # As a reload does.
+                    raise
+            else:
+                if loads == self._loads:
+                    return self._reply(snapshot)
+
+    def _reply(self, snapshot: Snapshot) -> Reply:
+        source = self._source
+        if _is_elsewhere(self._address, snapshot.url):
+            return self._redirect(snapshot.url)
+        if len(snapshot.body) > PAGE_LIMIT:
+            detail = f"over {PAGE_LIMIT >> 20} MiB"
+            return replace(source, body=b"", fault=Fault.TOO_LARGE, detail=detail)
+        lacks_data = self.traffic.lacks_data
+        return replace(
+            source, body=snapshot.body, source=source.body, rendered=True, lacks_data=lacks_data
+        )
+
+    def _redirect(self, url: str) -> Reply:
+        if (target := absolute(url)) is None:
+            return Reply(fault=Fault.BROWSER, detail="the page left the web")
+        return Reply(302, {"location": target}, size=self._source.size, rendered=True)
+
+    async def _route(self, route: Route) -> None:
+        request = route.request
+        with suppress(Error):  # The page may be gone by now.
+            if request.url.endswith(MARKER):
+                await route.fulfill(status=204)
+            elif not request.is_navigation_request():
+                self.traffic.serve(route)
+            elif self._is_own(request) and await self._may_load(request.url):
+                await self._load(route)
+            else:
+                self.traffic.note(request.url)
+                await route.fulfill(status=204)  # The browser stays where it is.
+
+    def _is_own(self, request: Request) -> bool:
+        """Not a frame's, a popup's or a form's."""
+        with suppress(Error):  # A popup's first request has no frame yet.
+            return bool(self._page and request.frame == self._page.main_frame) and (
+                request.method == "GET"
+            )
+        return False
+
+    async def _may_load(self, url: str) -> bool:
+        if not self._loads:
+            self._address = url
+        elif url != self._address:
+            self._end(self._redirect(url))
+        elif self._loads < _MOST_LOADS:
+            # Pages reload themselves once they have set a cookie or stored a version.
+            self._loaded.clear()
+            self._loads += 1
+            await self._cookies.from_browser()
+            self._source = await self._relay.page_again(self._ask)
+            await self._cookies.to_browser()
+            if not is_page(self._source):
+                self._end(self._source)
+        else:
+            return False
+        self._loads = self._loads or 1
+        return not self._cut_short.done()
+
+    async def _load(self, route: Route) -> None:
+        source = self._source
+        is_xml = "xhtml" in source.headers.get("content-type", "")
+        charset = page_encoding(source.body, self._ask.url, source.headers)
+        media_type = f"{'application/xhtml+xml' if is_xml else 'text/html'}; charset={charset}"
+        headers = headers_for_browser(source) | {"content-type": media_type}
+        await route.fulfill(headers=headers, body=source.body)
+        self._loaded.set()
+
+    def _end(self, reply: Reply) -> None:
+        if not self._cut_short.done():
+            self._cut_short.set_result(reply)
+
+
+def _is_elsewhere(asked: str, reached: str) -> bool:
+    """A page that only writes its state into the fragment or the query, as ?page=1, stays."""
+    old, new = urlsplit(asked), urlsplit(reached)
+    if old[:2] != new[:2] or unquote(old.path, "latin-1") != unquote(new.path, "latin-1"):
+        return True
+    before, after = ({*parse_qsl(url.query, True, encoding="latin-1")} for url in (old, new))
+    return not before <= after

@@ -1,0 +1,176 @@
+"""Answers what one page asks for, and knows what it is still waiting for."""
+
+import asyncio
+import re
+import time
+from base64 import b64decode
+from collections import Counter
+from contextlib import suppress
+
+from playwright.async_api import Error, Request, Route
+
+from crawler.fetch.messages import Fault, Reply
+from crawler.fetch.retries import GONE, is_failure
+from crawler.render.cookies import SharedCookies
+from crawler.render.relay import Call, RefusedError, Relay
+from crawler.urls.site import origin_of, target_of
+
+MOST_REQUESTS = 1000
+_MOST_AWAITED_CALLS = 100
+_MOST_REPEATS = 3
+# A broken picture would make the page swap in its stand-in, so each gets one clear pixel.
+_PIXEL = b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
+_STREAM = re.compile(r"[?&]transport=(?:long)?polling|/(?:sockjs|sockjs-node|cometd)\b", re.I)
+_CODE = re.compile(r"\.(?:m?js|wasm)(?:\?|$)")
+_NOT_FOR_THE_BROWSER = frozenset(
+    {"content-encoding", "content-length", "transfer-encoding", "set-cookie", "location"}
+    | {"content-disposition", "refresh", "link", "alt-svc", "clear-site-data"}
+)
+
+
+def headers_for_browser(reply: Reply) -> dict[str, str]:
+    return {
+        name: value.rpartition("\n")[2]
+        for name, value in reply.headers.items()
+        if name not in _NOT_FOR_THE_BROWSER and re.fullmatch(r"[\w-]+", name, re.ASCII)
+    }
+
+
+def short_name(request: str) -> str:
+    """The path alone: a query or a body may hold a token."""
+    return re.split("[? ]", target_of(request))[0][:200]
+
+
+class Traffic:
+    def __init__(
+        self, relay: Relay, cookies: SharedCookies, url: str, source: bytes, lasting: frozenset[str]
+    ) -> None:
+        self._relay, self._cookies = relay, cookies
+        self._home, self._source = origin_of(url), source
+        self.blocked: set[str] = set()
+        self.failure: Reply | None = None
+        """Set when a script or data did not come, so that the page is not its true self."""
+        self.lacks_data = False
+        """Whether the server said that some data does not exist."""
+        self.waiting: Counter[str] = Counter()
+        """The requests that the page is waiting for, by kind."""
+        self.activity = 0
+        self._lasting = lasting
+        self._requests = self._calls = 0
+        self._rounds: Counter[str] = Counter()
+        self._answers: dict[str, Reply] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def serve(self, route: Route) -> None:
+        task = asyncio.create_task(self._serve(route))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def note(self, url: str) -> None:
+        """Name the origin of a frame or a socket, neither of which is ever opened."""
+        try:
+            self._relay.check_origin(origin_of(re.sub("^ws", "http", url)), self._home)
+        except RefusedError as refusal:
+            self.blocked.update(filter(None, [refusal.origin]))
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _serve(self, route: Route) -> None:
+        request = route.request
+        with suppress(Error):  # The page may be gone by now.
+            if request.resource_type == "image":
+                await route.fulfill(content_type="image/gif", body=_PIXEL)
+            elif not _is_needed(request):
+                if request.resource_type not in ("font", "media"):
+                    self.note(request.url)
+                await route.abort()
+            else:
+                await self._relay_and_wait(route)
+
+    async def _relay_and_wait(self, route: Route) -> None:
+        request = route.request
+        kind, is_data = _kind_of(request), request.resource_type in ("xhr", "fetch")
+        if self._rounds[kind] >= _MOST_REPEATS:  # A poll: the server is spared.
+            await _answer(route, self._answers.get(kind))
+            return
+        self._requests += 1
+        self._calls += is_data
+        if self._requests > MOST_REQUESTS:
+            self.failure = Reply(fault=Fault.BROWSER, detail=f"over {MOST_REQUESTS} requests")
+            return
+        is_awaited = not is_data or self._calls <= _MOST_AWAITED_CALLS
+        self.waiting[kind] += is_awaited
+        try:
+            await _answer(route, await self._fetch(request, kind, is_data))
+        finally:
+            self.activity += is_awaited
+            self.waiting[kind] -= is_awaited
+            if not self.waiting[kind]:
+                del self.waiting[kind]
+                self._rounds[kind] += 1
+
+    async def _fetch(self, request: Request, kind: str, is_data: bool) -> Reply | None:
+        body = (request.post_data_buffer or b"") if request.method == "POST" else None
+        call = Call(request.url, request.headers, body)
+        try:
+            await self._cookies.from_browser()
+            if is_data:
+                reply = await self._relay.data(call, self._home, kind in self._lasting)
+            else:
+                reply = await self._relay.file(call, self._home)
+        except RefusedError as refusal:
+            self.blocked.update(filter(None, [refusal.origin]))
+            return None
+        if "set-cookie" in reply.headers:
+            await self._cookies.to_browser()
+        self.lacks_data |= is_data and reply.status in GONE
+        if self._is_let_down(request.url, reply, is_data):
+            self.failure = _failure(request.url, reply)
+        self._answers[kind] = reply
+        return None if reply.fault else reply
+
+    def _is_let_down(self, url: str, reply: Reply, is_data: bool) -> bool:
+        if is_data and reply.status in (401, 403):
+            # An app asks who is logged in and is told "nobody". A firewall answers with a page.
+            return reply.is_html
+        if reply.fault or is_failure(reply):
+            return True
+        # A dead script tag is an old mistake, but a part that the app asks for later is missed.
+        is_gone = reply.status in GONE or (reply.is_html and reply.body.lstrip()[:1] == b"<")
+        name = url.partition("?")[0].rpartition("/")[2].encode()
+        return (
+            is_gone and name.endswith((b".js", b".mjs")) and not (is_data or name in self._source)
+        )
+
+
+def _is_needed(request: Request) -> bool:
+    headers, kind = request.headers, request.resource_type
+    if request.method not in ("GET", "HEAD", "POST") or _STREAM.search(request.url):
+        return False
+    if "prefetch" in headers.get("sec-purpose", "") or headers.get("accept") == "text/event-stream":
+        return False
+    is_worker = kind == "other" and _CODE.search(request.url) is not None
+    return is_worker or kind in ("script", "stylesheet", "xhr", "fetch")
+
+
+def _kind_of(request: Request) -> str:
+    """The same for requests that differ only in a timestamp or a random number."""
+    text = f"{request.url} {(request.post_data_buffer or b'')[:4096].decode('latin-1')}"
+    return re.sub(rf"\b{str(time.time())[:4]}\d{{6}}(?:\d{{3}})?\b|\b0\.\d{{10,}}", "", text)
+
+
+def _failure(url: str, reply: Reply) -> Reply:
+    detail = f"{short_name(url)} failed ({reply.fault or reply.status})"
+    return Reply(reply.status, reply.headers, fault=Fault.BROWSER, detail=detail)
+
+
+async def _answer(route: Route, reply: Reply | None) -> None:
+    if reply is None or reply.fault:
+        await route.abort()
+    else:
+        await route.fulfill(
+            status=reply.status, headers=headers_for_browser(reply), body=reply.body
+        )

@@ -1,11 +1,12 @@
 """Finding the store that knows a site or a URL."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from crawler.config.file import configured_sites
 from crawler.config.settings import SiteSettings
+from crawler.errors import SitecombError
 from crawler.explain.records import Records
 from crawler.store.location import Location, locate, stored_keys
 from crawler.urls.site import keys_for, parse_site
@@ -32,7 +33,7 @@ class Stores:
         key = parse_site(site).key
         if not self._location(key).exists():
             for other in self.every():
-                with self.open(other) as records:
+                with suppress(SitecombError), self.open(other) as records:
                     if records.plan and parse_site(records.site).key == key:
                         return other
         return key
@@ -42,8 +43,8 @@ class Stores:
         return [key for key in keys_for(url) if self._location(key).exists()]
 
     def every(self) -> list[str]:
-        keys = dict.fromkeys([*self._sites, *stored_keys(self._default.state)])
-        return [key for key in keys if self._location(key).exists()]
+        """Some may not open, which is no reason to fail a question about another."""
+        return list(dict.fromkeys([*self._sites, *stored_keys(self._default.state)]))
 
     def _location(self, key: str) -> Location:
         settings = self._default if self._is_given else self._sites.get(key, self._default)

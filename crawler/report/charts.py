@@ -69,9 +69,9 @@ def over_time(survey: Survey) -> Timeline:
 
 
 def _round_up(count: int) -> int:
-    """An even figure with one significant digit or two, for the top of an axis."""
-    step = 2 * int(10 ** max(0, len(str(count)) - 2))
-    return (count * 11 // 10 // step + 1) * step
+    """A round figure with a round half, for the top of an axis."""
+    unit: int = 10 ** max(0, len(str(count)) - 2)
+    return next(top for n in (10, 12, 16, 20, 30, 40, 50, 60, 80, 100) if (top := n * unit) > count)
 
 
 def by_depth(survey: Survey) -> list[Bar]:

@@ -1,12 +1,9 @@
 """The tables that only inform: what changed, what was left out, what waits, and the files."""
 
-from crawler.explain.evidence import ONLY_RENDERED
-from crawler.exporters.markup import format_time
-from crawler.exporters.profiles import PROFILES
 from crawler.i18n import _
 from crawler.push.wording import engine_name
 from crawler.reasons import Reason
-from crawler.report.selection import LISTED, select
+from crawler.report.selection import listed_pages, select
 from crawler.report.survey import Survey
 from crawler.report.table import MOST_ROWS, Cell, Link, Table
 from crawler.store import pushes
@@ -16,37 +13,21 @@ _MOST_FOR_A_REASON = 200
 
 
 def change_tables(survey: Survey) -> list[Table]:
+    run = survey.run_id
     rows, total = select(
         survey,
         "url, reason",
         "removals WHERE profile = ? AND run = ?",
-        (survey.profile, survey.run_id),
+        (survey.profile, run),
     )
     removed = [(Link(url), Reason(reason).label) for url, reason in rows]
+    is_changed = f"l.changed_run = {run:d} AND l.run <> {run:d}"
     tables = [
-        _listed(survey, "added", _("Added"), "l.run = ?"),
-        _listed(survey, "changed", _("Changed"), "l.changed_run = ? AND l.run <> l.changed_run"),
+        listed_pages(survey, "added", _("Added"), "", f"l.run = {run:d}"),
+        listed_pages(survey, "changed", _("Changed"), "", is_changed),
         Table("removed", _("Removed"), "", [_("URL"), _("Reason")], removed, total),
     ]
     return [table for table in tables if table.total]
-
-
-def _listed(survey: Survey, id: str, title: str, condition: str) -> Table:
-    rows, total = select(
-        survey,
-        "url, l.rendered, title, lastmod",
-        f"{LISTED} AND {condition}",
-        (survey.profile, survey.run_id),
-    )
-    cells = [
-        (
-            Link(url, _("needs JavaScript") if rendered == ONLY_RENDERED else None),
-            name,
-            lastmod and format_time(lastmod, PROFILES[survey.profile]),
-        )
-        for url, rendered, name, lastmod in rows
-    ]
-    return Table(id, title, "", [_("URL"), _("Title"), "lastmod"], cells, total)
 
 
 def left_out_table(survey: Survey, counts: dict[Reason, int]) -> Table:

@@ -5,7 +5,7 @@ from crawler.explain.chains import is_loop, redirect_chain
 from crawler.explain.evidence import ONLY_RENDERED
 from crawler.i18n import _
 from crawler.reasons import Reason
-from crawler.report.selection import LISTED, select
+from crawler.report.selection import listed_pages, select
 from crawler.report.survey import Survey
 from crawler.report.table import MOST_ROWS, Cell, Link, Links, Table
 from crawler.schedule.wording import clock_time
@@ -100,15 +100,9 @@ def _chains(survey: Survey) -> Table:
 
 
 def _rendered(survey: Survey) -> Table:
-    rows, total = select(survey, "url, title", f"{LISTED} AND l.rendered = {ONLY_RENDERED}")
-    return Table(
-        "rendered",
-        _("Pages that need JavaScript"),
-        _("Their content exists only after rendering, so Baidu may not see it. Send it as HTML."),
-        [_("URL"), _("Title")],
-        [(Link(url), title) for url, title in rows],
-        total,
-    )
+    advice = _("Their content exists only after rendering, so Baidu may not see it.")
+    condition = f"l.rendered = {ONLY_RENDERED}"
+    return listed_pages(survey, "rendered", _("Pages that need JavaScript"), advice, condition)
 
 
 def _routes(survey: Survey) -> Table:
@@ -141,16 +135,9 @@ def _canonicals(survey: Survey) -> Table:
 
 
 def _orphans(survey: Survey) -> Table:
-    is_orphan = "l.page_id IN (SELECT page_id FROM places WHERE depth IS NULL)"
-    rows, total = select(survey, "url, title", f"{LISTED} AND {is_orphan}")
-    return Table(
-        "orphans",
-        _("Orphans"),
-        _("They are listed, but no links lead to them from the start page. Link to them."),
-        [_("URL"), _("Title")],
-        [(Link(url), title) for url, title in rows],
-        total,
-    )
+    advice = _("They are listed, but no links lead to them from the start page. Link to them.")
+    condition = "l.page_id IN (SELECT page_id FROM places WHERE depth IS NULL)"
+    return listed_pages(survey, "orphans", _("Orphans"), advice, condition)
 
 
 def _traps(survey: Survey) -> Table:

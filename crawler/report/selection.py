@@ -2,23 +2,40 @@
 
 from operator import itemgetter
 
+from crawler.explain.evidence import ONLY_RENDERED
+from crawler.exporters.markup import format_time
+from crawler.exporters.profiles import PROFILES
+from crawler.i18n import _
 from crawler.report.survey import Survey
-from crawler.report.table import MOST_ROWS
+from crawler.report.table import MOST_ROWS, Link, Table
 from crawler.store.database import Row
-
-LISTED = (
-    "listings l JOIN pages ON id = l.page_id LEFT JOIN answers a ON a.page_id = id"
-    " WHERE l.profile = ?"
-)
 
 
 def select(
-    survey: Survey, columns: str, source: str, values: Row | None = None, most: int = MOST_ROWS
+    survey: Survey, columns: str, source: str, values: Row | None = None
 ) -> tuple[list[Row], int]:
     """`values` are for the marks in `source`; by default there is one, for the profile."""
     db, values = survey.db, (survey.profile,) if values is None else values
-    rows = sorted(
-        db.rows(f"SELECT {columns} FROM {source} LIMIT {most:d}", *values), key=itemgetter(0)
-    )
-    is_all = len(rows) < most
+    rows = db.rows(f"SELECT {columns} FROM {source} LIMIT {MOST_ROWS}", *values)
+    rows.sort(key=itemgetter(0))
+    is_all = len(rows) < MOST_ROWS
     return rows, len(rows) if is_all else db.value(f"SELECT count(*) FROM {source}", *values)
+
+
+def listed_pages(survey: Survey, id: str, title: str, advice: str, condition: str) -> Table:
+    """`condition` is on `l`, a row of `listings`."""
+    rows, total = select(
+        survey,
+        "url, l.rendered, title, lastmod",
+        "listings l JOIN pages ON id = l.page_id LEFT JOIN answers a ON a.page_id = id"
+        f" WHERE l.profile = ? AND {condition}",
+    )
+    cells = [
+        (
+            Link(url, _("needs JavaScript") if rendered == ONLY_RENDERED else None),
+            name,
+            lastmod and format_time(lastmod, PROFILES[survey.profile]),
+        )
+        for url, rendered, name, lastmod in rows
+    ]
+    return Table(id, title, advice, [_("URL"), _("Title"), "lastmod"], cells, total)

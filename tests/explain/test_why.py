@@ -179,6 +179,18 @@ def test_failing_and_dead_pages(site, crawl, tmp_path):
     assert "It was listed until" in dead
 
 
+def test_an_address_deep_in_a_trap(site, crawl, tmp_path):
+    def month(visit):
+        year, number = map(int, visit.target.split("/")[2:4])
+        return page(f"/calendar/{year + number // 12}/{number % 12 + 1}/", text="本月没有活动。")
+
+    site.routes = {"/": page("/calendar/2024/1/")}
+    missing = site.fallback
+    site.fallback = lambda visit: month if visit.target.startswith("/calendar/") else missing
+    (glob,) = crawl().traps
+    assert f"--allow '{glob}'" in said(site.url("/calendar/2099/5/"), tmp_path / "state")
+
+
 def test_a_held_run(site, crawl, tmp_path):
     site.routes = articles(14)
     crawl()
@@ -194,6 +206,8 @@ def test_a_folder_site(site, crawl, tmp_path):
     site.routes = {"/blog/": page("/blog/a", "/shop"), "/blog/a": page(), "/shop": page()}
     crawl("/blog/")
     state = tmp_path / "state"
+    (state / "damaged.test").mkdir()
+    (state / "damaged.test" / "state.sqlite").write_text("another site's trouble" * 9)
     assert f"File: {site.url('/blog/sitemap.xml')}" in said(site.url("/blog/a"), state)
     assert api.why(site.url("/shop"), state=state).reason == "out_of_scope"
     assert api.why(site.url("/blog"), state=state).similar == [site.url("/blog/")]

@@ -50,7 +50,7 @@ def test_it_leads_with_what_needs_action(tab):
         "#broken": ["/missing", "/deleted"],
         "#failing": ["/flaky"],
         "#chains": ["/one 301"],
-        "#rendered": ["/app"],
+        "#rendered": ["/app needs JavaScript"],
         "#routes": column(tab, "routes")[:1],
         "#canonicals": ["/scripted"],
         "#orphans": ["/lonely", "/unlinked"],

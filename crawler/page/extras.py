@@ -12,7 +12,10 @@ from crawler.page.images import Source
 from crawler.page.model import Page
 from crawler.page.structured import Node, text_of, types_of
 from crawler.page.times import parse_time, plausible
+from crawler.urls.params import without_noise
+from crawler.urls.params import without_noise
 from crawler.urls.resolve import resolve
+from crawler.urls.site import origin_of
 
 MOST_IMAGES = 1000
 MOST_VIDEOS = 100
@@ -91,7 +94,9 @@ def read_extras(
 
 
 def _absolute(page: Page, href: str) -> str | None:
-    return resolve(href, page.base, page.encoding) if href.strip() else None
+    """The files are public, so no password or session id may get into them."""
+    url = resolve(href, page.base, page.encoding) if href.strip() else None
+    return without_noise(url) if url and "@" not in origin_of(url) else None
 
 
 def _video_nodes(value: object, depth: int) -> Iterator[Node]:

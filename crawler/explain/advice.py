@@ -11,7 +11,7 @@ _EVIDENCE = {
     Reason.EXCLUDED: _PATTERN,
     Reason.NOT_INCLUDED: N_("The rule: {detail}"),
     Reason.OUT_OF_SCOPE: N_("It is now read as {detail}"),
-    Reason.ROBOTS: N_("The line in robots.txt: {detail}"),
+    Reason.ROBOTS: N_("In robots.txt: {detail}"),
     Reason.ACTION: _PATTERN,
     Reason.PRIVATE: _PATTERN,
     Reason.CLUTTER: _PATTERN,

@@ -65,11 +65,11 @@ async def fetch_robots(fetcher: Fetcher, db: Database, origin: str, patient: boo
             "Make robots.txt answer 200 or 404, and try again."
         )
         raise SitecombError(message.format(url=url, status=reply.fault or reply.status))
-    # A firewall's page in its place says as little about the rules as its 403 does.
-    is_withheld = reply.status in (304, 403, *REDIRECTS) or _is_a_page(reply)
-    if is_withheld and stored:
+    if stored and reply.status in (304, 403, *REDIRECTS):
         return stored.body
-    if reply.status == 200 and not is_withheld:
+    if _is_a_page(reply):  # It holds no rules, and is no good copy either.
+        return b""
+    if reply.status == 200:
         keep_document(db, url, reply, reply.body[:_ROBOTS_KEPT])
         return reply.body[:_ROBOTS_KEPT]
     documents.delete(db, url)

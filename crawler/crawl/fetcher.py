@@ -10,7 +10,7 @@ from scrapy.core.engine import ExecutionEngine
 from crawler.errors import SitecombError
 from crawler.fetch.carriers import make_request
 from crawler.fetch.messages import Ask, Fault, Reply
-from crawler.fetch.pacing import LONGEST_PAUSE, Pacer
+from crawler.fetch.pacing import Pacer
 from crawler.fetch.retries import MOST_REDIRECTS, is_failure, redirect_target, wait_before_retry
 from crawler.i18n import _
 from crawler.urls.site import origin_of
@@ -29,7 +29,8 @@ class Fetcher:
         return origin_of(url) in self.trusted_origins
 
     async def once(self, ask: Ask) -> Reply:
-        if (pause := self._pacer.paused_until - time.time()) > LONGEST_PAUSE:
+        if self._pacer.is_sent_away:
+            pause = self._pacer.paused_until - time.time()
             message = _("The site asks to be left alone for {minutes} minutes. Try again then.")
             raise SitecombError(message.format(minutes=round(pause / 60)))
         ask.trusted = self.is_trusted(ask.url)
@@ -44,6 +45,8 @@ class Fetcher:
         while is_failure(reply := await self.once(ask)):
             wait = wait_before_retry(reply, tries)
             if wait is None or reply.fault in _FINAL or (reply.fault and not patient):
+                break
+            if self._pacer.is_out_of_patience:
                 break
             await asyncio.sleep(wait)
             tries += 1

@@ -46,8 +46,8 @@ class Hosts:
         missing = known and known.missing
         if robots := self._gate.robots(origin):
             missing = await self._probe(root, missing)
-            if not self._plan.quick:
-                reader = SitemapReader(self._db, self._gate, self._fetcher)
+            if not self._plan.quick and not self._pacer.is_out_of_patience:
+                reader = SitemapReader(self._db, self._gate, self._fetcher, self._pacer)
                 await reader.read(root, robots.sitemaps)
         hosts.put(self._db, origin, hosts.Host(self._plan.run_id, robots_txt, missing))
         self.missing[origin] = missing

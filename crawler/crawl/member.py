@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, suppress
 from crawler.crawl.job import Job
 from crawler.errors import SitecombError
 from crawler.fetch.messages import Ask
-from crawler.fetch.pacing import LONGEST_PAUSE
 from crawler.fetch.retries import is_failure
 from crawler.store import pages, runs, workers
 from crawler.store.runs import Stop
@@ -85,13 +84,13 @@ class Member:
         """After a row of failures, a page that worked tells an outage from some broken pages."""
         job, pacer, now = self.job, self.job.pacer, time.time()
         if pacer.paused_until > now:
-            return pacer.paused_until - now > LONGEST_PAUSE
+            return pacer.is_sent_away
         failures, seconds = pacer.failures_in_a_row, now - pacer.failing_since
-        if not (failures >= 3 and seconds >= 25) and not (failures >= 20 and seconds >= 8):
+        if not pacer.is_out_of_patience and not (failures >= 20 and seconds >= 8):
             return False
         job.recorder.commit()
         if (canary := pages.healthy_example(job.db)) is None or job.gate.refusal(canary):
-            return seconds >= 40
+            return failures >= 3 and seconds >= 40
         try:
             async with asyncio.timeout(_CANARY_TIMEOUT + 2 * pacer.interval):
                 reply = await job.fetcher.once(Ask(canary))

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from crawler.config.options import CrawlOptions
 from crawler.crawl.start import Start
 from crawler.i18n import _
-from crawler.store import facts, frontier, pages, remarks, workers
+from crawler.store import doubts, facts, frontier, pages, remarks, runs, workers
 from crawler.store import plan as plans
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import Rank
 from crawler.store.pages import Seeded
 from crawler.store.plan import Plan
 from crawler.store.remarks import Remark
+from crawler.store.runs import RunStatus
 from crawler.urls.rules import UrlRules
 from crawler.urls.site import Site, origin_of, same_host, target_of
 
@@ -49,14 +50,25 @@ def make_plan(
         if same_host(published, origin):
             pages.move_origin(db, published, origin)
             facts.put(db, "origin", origin)
-    if options.accept_changes:
-        db.execute("UPDATE pages SET doubted = 0 WHERE doubted = 1")
-    lead, first_new_id = workers.join(db), pages.next_id(db)
+    lead, first_new_id = workers.join(db), _take_over(db, options.accept_changes)
     plan = Plan(
         run_id, lead, origin, site.folder, start.url, trusted, quick, first_new_id, options.public()
     )
     plans.save(db, plan)
     return plan
+
+
+def _take_over(db: Database, accept_changes: bool) -> int:
+    """Deal with what the last run left, and return the id from which pages count as new."""
+    last = plans.load(db)
+    status = last and runs.status_of(db, last.run_id)
+    if accept_changes:
+        doubts.lift(db)
+    elif last and status is RunStatus.HELD and runs.has_published(db):
+        doubts.forget_finds(db, last.first_new_id)
+    if last and status in (RunStatus.OPEN, RunStatus.FAILED):
+        return min(last.first_new_id, pages.next_id(db))
+    return pages.next_id(db)
 
 
 def queue_seeds(db: Database, plan: Plan, rules: UrlRules, seeds: Seeds) -> None:

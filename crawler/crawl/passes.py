@@ -4,7 +4,7 @@ import time
 from enum import StrEnum
 
 from crawler.crawl import quick
-from crawler.store import facts, frontier, pages
+from crawler.store import documents, facts, frontier, pages
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
 from crawler.store.plan import Plan
@@ -25,14 +25,21 @@ def queue(db: Database, plan: Plan, reading: int) -> bool:
     """Fill the frontier for this run, and tell whether it continues an earlier one."""
     now = int(time.time())
     frontier.forget_tries(db)
+    if facts.get(db, "reading") != reading:
+        # The URLs in an unchanged sitemap may be spelled or scoped otherwise now.
+        documents.forget_validators(db)
+        facts.put(db, "reading", reading)
     if plan.quick:
         quick.queue_hubs(db, plan, not_checked_since=now + 1)
         return False
     resumed = _can_resume(db, now)
     if resumed:
         quick.queue_hubs(db, plan, not_checked_since=now - _HUBS_FRESH_FOR)
-        _queue_known(db, "doubted = 1 OR reading <> ?", reading)
+        _queue_known(
+            db, "doubted = 1 OR reading <> ? OR coalesce(status, failing_since) IS NULL", reading
+        )
     else:
+        facts.put(db, "pass_began", plan.run_id)
         # Downloads and long-dead links are looked at once a week. The rest go oldest check first,
         # so runs that are cut short still come round to every page.
         _queue_known(

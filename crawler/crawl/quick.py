@@ -1,9 +1,9 @@
 """Which known pages a quick run reads: the hubs where news appears, then the longest unchecked."""
 
-import re
 import time
 from collections.abc import Collection
 
+from crawler.crawl import hubs
 from crawler.store import frontier
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
@@ -13,41 +13,19 @@ from crawler.store.plan import Plan
 _SHARE_OF_SITE = 20
 _LEAST_FOR_HUBS = 50
 _LEAST_SLICE = 12
-_MENU_PAGES = 30
 _NEXT_PAGES = 2
 _WEEK = 7 * 86_400
-_PAGED = re.compile(
-    r"(?:[/?&_-](?:page[ds]?|pageno|pn|pg|start|offset)[/=_-]?|(?:list|index)(?:[_-]\d+)?[_-])"
-    r"(?!0*[01](?!\d))\d+(?:/|\.\w+|&.*)?$",
-    re.IGNORECASE,
-)
-_DUE = "(checked_run IS NULL OR checked_run <> ?)"
-_NOT_QUEUED = "NOT EXISTS (SELECT 1 FROM frontier WHERE frontier.page_id = id AND rank < 0)"
-
-
-def site_size(db: Database) -> int:
-    return int(db.value("SELECT count(*) FROM answers WHERE fingerprint IS NOT NULL"))
+# Neighbours are scattered, so that the guard sees a fair sample and not one deleted section.
+_OLDEST_FIRST = "ORDER BY coalesce(checked_run, 0), (CAST(id AS BIGINT) * 40503) & 65535, id"
+_WAS_REFUSED = "(checked_run IS NOT NULL AND status IS NULL AND failing_since IS NULL)"
 
 
 def queue_hubs(db: Database, plan: Plan, not_checked_since: float) -> None:
     """Queue the first pages of lists. A quarter of the allowance is kept for what they show."""
-    allowance = max(site_size(db) // _SHARE_OF_SITE, _LEAST_FOR_HUBS) - 1
-    week_ago = int(time.time()) - _WEEK
-    # Pages that lately showed news, then lists by depth. A menu page may be a list whose items
-    # are all on the start page too, so the menu's largest pages count as well.
-    rows = db.rows(
-        "SELECT id, url FROM places JOIN pages ON id = places.page_id"
-        " JOIN answers ON answers.page_id = id WHERE checked_at < ? AND fingerprint IS NOT NULL"
-        " AND barren IS NULL AND article = 0 AND (yielded_at > ? OR (fanout >= ? AND depth <= 3)"
-        "  OR id IN (SELECT page_id FROM places JOIN links USING (page_id) WHERE depth = 1"
-        "   ORDER BY length(targets) DESC, page_id LIMIT ?))"
-        " ORDER BY CASE WHEN yielded_at > ? THEN 0 WHEN fanout >= ? THEN 1 ELSE 2 END,"
-        "  depth, checked_at",
-        *(not_checked_since, week_ago, HUB_FANOUT, _MENU_PAGES, week_ago, HUB_FANOUT),
-    )
-    hubs = [id for id, url in rows if not _PAGED.search(url)][: allowance * 3 // 4]
-    frontier.add(db, hubs, Rank.HUB)
-    db.execute("UPDATE runs SET rechecks = ? WHERE id = ?", allowance - len(hubs), plan.run_id)
+    allowance = max(_site_size(db) // _SHARE_OF_SITE, _LEAST_FOR_HUBS) - 1
+    ids = hubs.first_pages(db, not_checked_since, int(time.time()) - _WEEK, allowance * 3 // 4)
+    frontier.add(db, ids, Rank.HUB)
+    _allow(db, plan, allowance - len(ids))
 
 
 def follow_news(
@@ -56,43 +34,52 @@ def follow_news(
     """Where a page shows new links, remember it, and in a quick run read the list's next pages."""
     if max(link_ids) < plan.first_new_id:
         return
+    news = [id for id in link_ids if id >= plan.first_new_id]
     if was_known:
-        db.execute("UPDATE pages SET yielded_at = ? WHERE id = ?", now, page_id)
-    elif sum(id >= plan.first_new_id for id in link_ids) <= HUB_FANOUT:
-        return
-    if not plan.quick:
-        return
-    rows = db.rows(
-        "SELECT id, url FROM pages JOIN places ON places.page_id = id JOIN answers"
-        f" ON answers.page_id = id WHERE id {db.among} AND fanout >= ? AND article = 0"
-        f" AND barren IS NULL AND {_DUE} AND {_NOT_QUEUED} ORDER BY depth, length(url), url",
-        *(db.numbers(link_ids), HUB_FANOUT, plan.run_id),
-    )
-    lists = [id for id, url in rows if _PAGED.search(url)] or [id for id, _ in rows]
-    _spend(db, plan, lists[:_NEXT_PAGES])
+        # A sidebar shows the latest posts on every page: only an early sighting makes a hub.
+        db.execute(
+            "UPDATE pages SET yielded_at = ? WHERE id = ? AND EXISTS"
+            f" (SELECT 1 FROM pages WHERE id {db.among} AND checked_run IS NULL)",
+            *(now, page_id, db.numbers(news)),
+        )
+    if plan.quick and (was_known or len(news) > HUB_FANOUT):
+        ids = hubs.next_pages(db, page_id, link_ids, plan.run_id)[:_NEXT_PAGES]
+        spend = "UPDATE runs SET rechecks = rechecks - ? WHERE id = ? AND rechecks >= ?"
+        if ids and db.execute(spend, len(ids), plan.run_id, len(ids)):
+            frontier.add(db, ids, Rank.QUICK)
 
 
 def queue_slice(db: Database, plan: Plan) -> None:
     """Re-check enough to go round the site in a week, if the allowance leaves room for that."""
-    size = site_size(db)
+    size = _site_size(db)
     earlier = db.value("SELECT max(started_at) FROM runs WHERE id < ?", plan.run_id) or 0
-    wanted = max(_LEAST_SLICE, round(size * (time.time() - earlier) / _WEEK))
-    asked = db.value(
+    due = db.value("SELECT count(*) FROM pages") * (time.time() - earlier) / _WEEK
+    room = size // _SHARE_OF_SITE - db.value(
         "SELECT count(*) FROM pages WHERE checked_run = ? AND id < ?",
         *(plan.run_id, plan.first_new_id),
     )
-    room = size // _SHARE_OF_SITE - asked
     if size < _SHARE_OF_SITE * _LEAST_FOR_HUBS:
-        room = max(room, HUB_FANOUT)
-    ids = db.column(
-        f"SELECT id FROM pages WHERE {_DUE} ORDER BY doubted DESC, coalesce(checked_at, 0), id"
-        " LIMIT ?",
-        *(plan.run_id, max(0, min(wanted, room))),
-    )
-    frontier.add(db, ids, Rank.QUICK)
-
-
-def _spend(db: Database, plan: Plan, ids: list[int]) -> None:
-    spend = "UPDATE runs SET rechecks = rechecks - ? WHERE id = ? AND rechecks >= ?"
-    if ids and db.execute(spend, len(ids), plan.run_id, len(ids)):
+        room = max(room, _LEAST_SLICE)
+    count = max(0, min(max(_LEAST_SLICE, round(due)), room))
+    _allow(db, plan, room - count)
+    # Addresses that rules forbade cost no request while the rules stand, so they take no room.
+    for kind in ("NOT", ""):
+        ids = db.column(
+            f"SELECT id FROM pages LEFT JOIN answers ON page_id = id WHERE {kind} {_WAS_REFUSED}"
+            f" AND coalesce(checked_run, 0) <> ? {_OLDEST_FIRST} LIMIT ?",
+            *(plan.run_id, count),
+        )
         frontier.add(db, ids, Rank.QUICK)
+
+
+def _site_size(db: Database) -> int:
+    return int(
+        db.value(
+            "SELECT count(*) FROM pages LEFT JOIN answers ON page_id = id"
+            " WHERE fingerprint IS NOT NULL OR doubted = 1"
+        )
+    )
+
+
+def _allow(db: Database, plan: Plan, rechecks: int) -> None:
+    db.execute("UPDATE runs SET rechecks = ? WHERE id = ?", rechecks, plan.run_id)

@@ -9,6 +9,7 @@ from crawler.crawl.fetcher import Fetcher
 from crawler.errors import SitecombError
 from crawler.exporters.markup import is_ours
 from crawler.fetch.messages import Reply
+from crawler.fetch.pacing import Pacer
 from crawler.fetch.retries import describe, is_failure
 from crawler.i18n import _
 from crawler.judge.gate import Gate
@@ -20,14 +21,14 @@ from crawler.store.remarks import Remark
 from crawler.urls.resolve import resolve
 from crawler.urls.site import origin_of, same_host, target_of
 
-_USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap.txt")
+_USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap.xml.gz", "sitemap.txt")
 _MOST_FILES = 5000
 _DEEPEST_INDEX = 3
 
 
 class SitemapReader:
-    def __init__(self, db: Database, gate: Gate, fetcher: Fetcher) -> None:
-        self._db, self._gate, self._fetcher = db, gate, fetcher
+    def __init__(self, db: Database, gate: Gate, fetcher: Fetcher, pacer: Pacer) -> None:
+        self._db, self._gate, self._fetcher, self._pacer = db, gate, fetcher, pacer
         self._ours = set(facts.get(db, "published_digests") or ())
         self._origin = ""
 
@@ -39,6 +40,8 @@ class SitemapReader:
         waiting = deque((url, 0) for url in (*named, *guessed))
         seen: set[str] = set()
         while waiting and len(seen) < _MOST_FILES:
+            if self._pacer.is_out_of_patience and self._pacer.failures_in_a_row > 1:
+                return
             url, depth = waiting.popleft()
             if url not in seen and depth <= _DEEPEST_INDEX:
                 seen.add(url)

@@ -1,5 +1,6 @@
 """From the address that the user typed to the origin and start page that answer."""
 
+import time
 from typing import NamedTuple
 
 from crawler.config.options import CrawlOptions
@@ -13,8 +14,10 @@ from crawler.fetch.retries import MOST_REDIRECTS, is_failure, redirect_target
 from crawler.fetch.robots import Robots
 from crawler.i18n import _
 from crawler.judge.gate import robot_name
+from crawler.page.read import read_page
 from crawler.store import facts, pages
 from crawler.store.database import Database
+from crawler.urls.resolve import resolve
 from crawler.urls.rules import UrlRules
 from crawler.urls.site import Site, origin_of, same_host
 
@@ -71,7 +74,7 @@ class Starter:
             reply = await self._fetcher.fetch(Ask(url, *validators))
             if reply.fault and is_failure(reply):
                 raise UnreachableError(reply, url)
-            if (target := redirect_target(reply, url)) is None:
+            if (target := redirect_target(reply, url) or _refreshes_to(reply, url)) is None:
                 start = _within_folder(typed, url, rules)
                 is_usable = start == url and not rules.renders(url)
                 return Start(typed, start, self._robots[origin], reply if is_usable else None)
@@ -95,6 +98,16 @@ class Starter:
                 "To follow the rules for {engine}, add --robots-as {engine}."
             )
         raise SitecombError(message.format(url=url, line=line, robot=robot, engine=engine))
+
+
+def _refreshes_to(reply: Reply, url: str) -> str | None:
+    """Hosting without redirects sends the bare domain to its www by a meta refresh."""
+    if reply.status != 200 or not reply.is_html or reply.fault:
+        return None
+    page = read_page(reply.body, url, reply.headers, now=time.time())
+    target = page.refresh and resolve(page.refresh, page.base, page.encoding)
+    moves = target and origin_of(target) != origin_of(url) and may_redirect(url, target)
+    return target if moves else None
 
 
 def _within_folder(typed: str, url: str, rules: UrlRules) -> str:

@@ -8,9 +8,10 @@ from collections import deque
 from crawler.fetch.messages import Reply
 from crawler.fetch.retries import is_failure, is_strain, retry_after
 
-LONGEST_PAUSE = 600
-"""A site that asks for a longer wait is left for the next run."""
-
+_LONGEST_PAUSE = 600
+_LONGEST_PAUSE_WHEN_DOWN = 45
+_SUCCESSES_OF_A_LIVE_SITE = 20
+_PATIENCE = 25
 _FIRST_GAP = 0.05
 _LONGEST_GAP = 0.5
 _LONGEST_GAP_WHEN_LIMITED = 10.0
@@ -34,6 +35,9 @@ class Pacer:
         self._gap = 0.0
         self._sent_at = self._backed_off_at = 0.0
         self._successes, self._successes_needed = 0, _SUCCESSES_FOR_A_SLOT[0]
+        self._all_successes = 0
+        self._longest_pause = _LONGEST_PAUSE
+        self._are_failures_excused = False
         self._recent_failures: deque[bool] = deque(maxlen=10)
         self._latencies: list[float] = []
         self._usual_latency = math.inf
@@ -48,6 +52,16 @@ class Pacer:
         """The least time between this worker's requests."""
         return max(self._interval, self._gap) * self._workers
 
+    @property
+    def is_sent_away(self) -> bool:
+        """Whether the site asks for so long a wait that it is left for the next run."""
+        return self.paused_until - time.time() > self._longest_pause
+
+    @property
+    def is_out_of_patience(self) -> bool:
+        """Whether everything has failed for so long that asking again only delays giving up."""
+        return self.failures_in_a_row > 0 and time.time() - self.failing_since >= _PATIENCE
+
     def obey_delay(self, seconds: float) -> None:
         self._interval = max(self._interval, seconds)
 
@@ -57,8 +71,9 @@ class Pacer:
 
     def delay(self) -> float:
         """Seconds until a request may go: zero now, infinite until another one ends."""
-        if self.in_flight >= self.width:
-            return math.inf
+        return math.inf if self.in_flight >= self.width else self._until_due()
+
+    def _until_due(self) -> float:
         now = time.time()
         due = self._sent_at + self.interval
         if self._workers > 1 and self._interval:
@@ -73,7 +88,8 @@ class Pacer:
         self._sent_at = time.time()
 
     async def take_turn(self) -> None:
-        while delay := self.delay():
+        """For a lone request, which must not queue behind pages that hang in a narrowed window."""
+        while delay := math.inf if self.in_flight >= self._slots else self._until_due():
             await self.wait(delay)
         self.start()
 
@@ -93,7 +109,8 @@ class Pacer:
         failed = is_failure(reply)
         self._recent_failures.append(failed)
         if not failed:
-            self.failures_in_a_row = 0
+            self.failures_in_a_row, self._are_failures_excused = 0, False
+            self._all_successes += 1
             self._succeed(reply)
             return
         if not self.failures_in_a_row:
@@ -101,6 +118,11 @@ class Pacer:
         self.failures_in_a_row += 1
         if pause := retry_after(reply):
             self.paused_until = max(self.paused_until, time.time() + pause)
+            # A rate limit is worth waiting for. A site that is closed from the start is not.
+            is_down = reply.status != 429 and self._all_successes < _SUCCESSES_OF_A_LIVE_SITE
+            self._longest_pause = _LONGEST_PAUSE_WHEN_DOWN if is_down else _LONGEST_PAUSE
+        if self._are_failures_excused and reply.status != 429:
+            return
         # A lone 500 is a broken page. Several close together are a server in trouble.
         strained = is_strain(reply) and (reply.status != 500 or sum(self._recent_failures) >= 3)
         if strained and sent_at > self._backed_off_at:
@@ -119,7 +141,7 @@ class Pacer:
 
     def reset(self) -> None:
         """The failures were no sign of strain: they were those pages' own, or another port's."""
-        self._window, self._gap = self._limit, 0.0
+        self._window, self._gap, self._are_failures_excused = self._limit, 0.0, True
         self._successes_needed = _SUCCESSES_FOR_A_SLOT[0]
 
     def _succeed(self, reply: Reply) -> None:

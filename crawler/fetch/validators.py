@@ -9,6 +9,9 @@ def validators_of(reply: Reply, header_time: int | None) -> tuple[str | None, st
     """The ETag, and Last-Modified where it is a real date: a clock could hide a change."""
     etag = reply.headers.get("etag")
     last_modified = reply.headers.get("last-modified") if header_time else None
+    # Apache marks the ETag of what it compressed, and then fails to match its own mark.
+    if etag and etag.endswith(('-gzip"', '-br"')):
+        etag += f', {etag.rpartition("-")[0]}"'
     return _usable(etag), _usable(last_modified)
 
 

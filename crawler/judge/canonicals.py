@@ -13,6 +13,11 @@ from crawler.store.database import Database, chunks
 from crawler.store.plan import Plan
 from crawler.urls.site import same_domain, same_host
 
+_INDEX_NAMES = (
+    "",
+    *(f"index.{end}" for end in ("html", "htm", "shtml", "php", "asp", "aspx", "jsp")),
+)
+
 
 class _Step(NamedTuple):
     id: int
@@ -35,7 +40,8 @@ class Canonicals:
         self._keeps_mobile = options.mobile and profile == "baidu"
         # A copy, because honouring one canonical must not change how the next is read.
         self._standing = bytes(standing)
-        self._homes = (plan.start, plan.origin + plan.folder, plan.origin + "/")
+        roots = (plan.origin + plan.folder, plan.origin + "/")
+        self._homes = (plan.start, *(root + name for root in roots for name in _INDEX_NAMES))
         self._ignored: list[tuple[int, str]] = []
         self.targets: set[int] = set()
         """The pages that honoured canonicals name."""
@@ -71,7 +77,8 @@ class Canonicals:
 
     def _most_name_home(self, home_print: int | None) -> bool:
         """Copies of the home page name it rightly, so they do not count."""
-        query = "SELECT page_id, fingerprint FROM answers WHERE target IN (?, ?, ?)"
+        marks = ", ".join("?" * len(self._homes))
+        query = f"SELECT page_id, fingerprint FROM answers WHERE target IN ({marks})"
         rows = self._db.stream(query, *self._homes)
         naming = sum(self._standing[id] == Standing.IN and own != home_print for id, own in rows)
         return naming >= 2 and 2 * naming > self._standing.count(Standing.IN) - 1
@@ -103,7 +110,7 @@ class Canonicals:
     def _step(self, url: str) -> _Step | None:
         row = self._db.row(
             "SELECT id, reason = 'redirect', target, fingerprint FROM pages"
-            " LEFT JOIN answers ON page_id = id WHERE key = ?",
+            " LEFT JOIN answers ON page_id = id AND doubted = 0 WHERE key = ?",
             url_key(url),
         )
         return _Step(*row) if row else None

@@ -39,3 +39,17 @@ def duplicates(
             # An app's routes share one shell, and differ only once it is rendered.
             reason = Reason.APP_SHELL if why == Reason.APP_SHELL else Reason.DUPLICATE
             yield id, Verdict(reason, ranked[0][4])
+
+
+def copies_of_doubted(
+    db: Database, profile: str, standing: bytearray, first_new_id: int
+) -> Iterator[tuple[int, Verdict]]:
+    """A bad night hid the listed page's body, so an old copy of it waits until it is read again."""
+    rows = db.stream(
+        "SELECT page_id FROM answers WHERE page_id < ? AND fingerprint IN (SELECT fingerprint"
+        " FROM listings JOIN pages ON id = page_id WHERE profile = ? AND doubted = 1)"
+        " AND NOT EXISTS"
+        " (SELECT 1 FROM listings WHERE profile = ? AND listings.page_id = answers.page_id)",
+        *(first_new_id, profile, profile),
+    )
+    return ((id, Verdict(Reason.UNCHECKED)) for (id,) in rows if standing[id] == Standing.IN)

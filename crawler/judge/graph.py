@@ -22,10 +22,12 @@ class Graph:
         redirecting = db.column("SELECT page_id FROM answers WHERE reason = 'redirect'")
         self._redirects = {id: to[0] for id, to in links.of(db, redirecting) if len(to) == 1}
         self._walk([start_id], 0)
-        # Pages that are kept for another reason keep what they link to.
+        # Pages that are kept for another reason keep what they link to. One that was still to be
+        # requested gets its chance, though its link may have left the front page since.
         kept = db.stream(
             f"SELECT id FROM pages WHERE seeded <> 0 OR {pages.WAS_ADVERTISED}"
             " OR id IN (SELECT page_id FROM dead_links)"
+            " OR id IN (SELECT page_id FROM verdicts WHERE reason = 'unchecked')"
         )
         self._walk(array("I", (id for (id,) in kept if not self._reached[id])), _NO_DEPTH)
 
@@ -55,7 +57,7 @@ class Graph:
         return array("I", (id for (id,) in ids if not self._reached[id]))
 
     def save(self, is_complete: bool) -> None:
-        """After part of a pass some lists are stale, so the places that exist are left alone."""
+        """After part of a pass, or a bad night, the places that exist are left alone."""
         if is_complete:
             self._db.execute("DELETE FROM places")
         self._db.execute_many(

@@ -1,13 +1,12 @@
 """Which pages qualify for one profile's files, and the reason for each that does not."""
 
 import json
-import time
 from collections.abc import Iterable, Iterator
 
 from crawler.config.options import CrawlOptions
 from crawler.exporters.profiles import PROFILES
 from crawler.judge.canonicals import Canonicals
-from crawler.judge.duplicates import duplicates
+from crawler.judge.duplicates import copies_of_doubted, duplicates
 from crawler.judge.gate import Gate
 from crawler.judge.standing import Standing
 from crawler.judge.trapped import trapped
@@ -40,6 +39,8 @@ class Judge:
             canonicals.save_ignored()
         self._exclude(trapped(db, self._gate.rules, standing))
         self._exclude(duplicates(db, self._profile, standing, canonicals.targets))
+        if Standing.AS_PUBLISHED in standing:
+            self._exclude(copies_of_doubted(db, self._profile, standing, self._plan.first_new_id))
 
     def _exclude(self, verdicts: Iterable[tuple[int, Verdict]]) -> None:
         for chunk in chunks(verdicts):
@@ -54,18 +55,35 @@ class Judge:
 
     def _own_verdicts(self) -> Iterator[tuple[int, Verdict]]:
         """What a page's address and its own answer decide."""
-        expired_before = self._expiry()
+        expiring_run = None if self._is_outage() else self._plan.run_id
         by_address, profile, standing = self._gate.verdict, self._profile, self._standing
         rows = self._db.stream(
-            "SELECT id, url, doubted, failing_since, failure, status, reason, detail, target,"
-            " noindex, listings.page_id FROM pages LEFT JOIN answers ON answers.page_id = id"
+            "SELECT id, url, doubted, failure, checked_at - failing_since, checked_run, status,"
+            " reason, detail, target, noindex, listings.page_id"
+            " FROM pages LEFT JOIN answers ON answers.page_id = id"
             " LEFT JOIN listings ON profile = ? AND listings.page_id = id",
             profile,
         )
-        for id, url, doubted, since, failure, status, reason, detail, target, tags, listed in rows:
+        for (
+            id,
+            url,
+            doubted,
+            failure,
+            lasted,
+            run,
+            status,
+            reason,
+            detail,
+            target,
+            tags,
+            listed,
+        ) in rows:
             if verdict := by_address(url, profile):
                 yield id, verdict
-            elif since and (since < expired_before or not (listed or status)):
+            elif failure and (
+                (lasted >= _FAILURE_EXPIRES_AFTER and (not listed or run == expiring_run))
+                or not (listed or status)
+            ):
                 yield id, Verdict(Reason.FAILED, failure)
             elif doubted or not status:
                 if listed:
@@ -85,12 +103,10 @@ class Judge:
         by_robot = json.loads(tags)
         return next((by_robot[robot] for robot in self._robots if robot in by_robot), None)
 
-    def _expiry(self) -> float:
-        """Failures that began before this have expired. In an outage none has."""
-        cutoff = time.time() - _FAILURE_EXPIRES_AFTER
+    def _is_outage(self) -> bool:
         checked, failed = self._db.rows(
             f"SELECT count(*), count(CASE WHEN failing_since > 0 AND {pages.IS_LISTED} THEN 1 END)"
             " FROM pages WHERE checked_run = ?",
             self._plan.run_id,
         )[0]
-        return 0 if failed > _FAILURES_OF_AN_OUTAGE * checked else cutoff
+        return bool(failed > _FAILURES_OF_AN_OUTAGE * checked)

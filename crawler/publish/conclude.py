@@ -17,13 +17,14 @@ from crawler.publish.guard import Finding, Guard
 from crawler.publish.listings import Listings
 from crawler.publish.places import place
 from crawler.reasons import Reason
-from crawler.store import facts, pages, runs, traps
+from crawler.store import doubts, facts, pages, runs, traps
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
 from crawler.summary import Summary
 
 _HOLDS_BEFORE_NEW_PAGES_PASS = 3
+_DIGESTS_KEPT = 500
 
 
 class Conclusion:
@@ -47,7 +48,6 @@ class Conclusion:
         db, options = self._db, self._options
         with db.transaction():
             graph = Graph(db, self._start_id)
-            graph.save(self._is_complete)
             for profile in options.profiles:
                 listings.inherit(db, profile)
                 Judge(db, self._plan, options, self._gate, profile).run()
@@ -55,10 +55,12 @@ class Conclusion:
                     self._finding = (
                         self._finding or Guard(db, self._plan, profile, self._stop).check()
                     )
+            graph.save(self._is_complete and not self._finding)
             if self._finding:
                 return
             if not (empty := [profile for profile in options.profiles if self._is_empty(profile)]):
-                if self._is_complete:
+                # The links of a doubted page may be a bad night's.
+                if self._is_complete or not doubts.remain(db):
                     pages.delete(db, graph.unreached())
                     traps.forget_emptied(db)
                 return
@@ -106,8 +108,7 @@ class Conclusion:
         if adds_new_pages:
             for profile in self._options.profiles:
                 Listings(db, profile, plan.run_id).add(but_sketch=finding.sketch)
-        # What this run was told counts for nothing until it is heard again.
-        db.execute("UPDATE pages SET doubted = 1 WHERE checked_run = ?", plan.run_id)
+        doubts.cast(db)
         added = db.row("SELECT 1 FROM listings WHERE run = ? LIMIT 1", plan.run_id)
         return adds_new_pages and added is not None
 
@@ -122,7 +123,10 @@ class Conclusion:
         facts.put(db, "folder", plan.folder)
         facts.put(db, "profiles", profiles)
         facts.put(db, "public_url", place(self._options, profiles[0], plan.origin, root)[1])
-        facts.put(db, "published_digests", [file.sha256 for file in self._summary.files])
+        # A txt file bears no mark of ours, and the site may still serve one from some nights ago.
+        earlier = facts.get(db, "published_digests") or []
+        digests = [file.sha256 for file in self._summary.files if file.path.endswith(".txt")]
+        facts.put(db, "published_digests", list(dict.fromkeys(digests + earlier))[:_DIGESTS_KEPT])
 
     def _is_empty(self, profile: str) -> bool:
         query = "SELECT (SELECT count(*) FROM pages) = count(*) FROM verdicts WHERE profile = ?"

@@ -1,7 +1,9 @@
 """Holds back a run whose result looks wrong, so that a bad night never replaces a good sitemap."""
 
+from collections import Counter
 from typing import NamedTuple
 
+from crawler.hashing import url_key
 from crawler.reasons import Reason
 from crawler.store import facts
 from crawler.store.database import Database
@@ -11,6 +13,7 @@ from crawler.summary import Hold
 
 _LEAST_PAGES = 10
 _MOST_REMOVED = 0.2
+_LEAST_SAMPLE = 4
 _NEAR_EMPTY = 400
 """Characters of text."""
 
@@ -28,7 +31,7 @@ class Finding(NamedTuple):
     pages: int
     reason: str | None = None
     sketch: int | None = None
-    """Of the challenge page."""
+    """Of the page that stands in for the real ones: a challenge, or a notice they redirect to."""
 
 
 class Guard:
@@ -92,15 +95,48 @@ class Guard:
         return None
 
     def _removals(self) -> Finding | None:
-        if self._published and facts.get(self._db, "origin") != self._plan.origin:
+        if self._published >= _LEAST_PAGES and facts.get(self._db, "origin") != self._plan.origin:
             return Finding(Hold.REMOVALS, self._published, Reason.OUT_OF_SCOPE)
         rows = self._db.rows(
             "SELECT reason, count(*) FROM verdicts JOIN listings USING (profile, page_id)"
-            " WHERE profile = ? AND reason <> 'trap' GROUP BY reason ORDER BY count(*) DESC, reason",
+            " WHERE profile = ? GROUP BY reason ORDER BY count(*) DESC, reason",
             self._profile,
         )
         removed = sum(count for _, count in rows)
-        seen = self._published if self._is_whole else self._checked
-        if removed >= _LEAST_PAGES and removed > _MOST_REMOVED * seen:
-            return Finding(Hold.REMOVALS, removed, rows[0][0])
+        if _are_too_many(removed, self._published) or (removed and self._sample_looks_bad()):
+            return Finding(Hold.REMOVALS, removed, rows[0][0], self._notice())
         return None
+
+    def _sample_looks_bad(self) -> bool:
+        """Whether the whole site would be held if it were like the part that was seen."""
+        if self._is_whole:
+            return False
+        plan = self._plan
+        # Lists are read in every quick run, so they would outweigh the articles.
+        samples = self._db.rows(
+            "SELECT count(*), count(reason) FROM listings JOIN pages ON id = page_id"
+            " LEFT JOIN verdicts USING (profile, page_id) WHERE profile = ? AND checked_run >= ?"
+            " AND doubted = 0 GROUP BY article ORDER BY article DESC",
+            *(self._profile, plan.run_id if plan.quick else facts.get(self._db, "pass_began")),
+        )
+        seen, gone = next((sample for sample in samples if sample[0] >= _LEAST_SAMPLE), (0, 0))
+        is_most = 2 * gone > seen and gone * self._published >= _LEAST_PAGES * seen
+        return is_most or _are_too_many(gone, seen)
+
+    def _notice(self) -> int | None:
+        """The sketch of the one page that many published URLs now redirect to."""
+        targets = self._db.column(
+            "SELECT target FROM verdicts JOIN listings USING (profile, page_id)"
+            " JOIN answers USING (page_id) WHERE profile = ? AND verdicts.reason = 'redirect'"
+            " AND target IS NOT NULL LIMIT 1000",
+            self._profile,
+        )
+        query = "SELECT fingerprint, sketch FROM answers JOIN pages ON id = page_id WHERE key = ?"
+        ends = Counter(self._db.row(query, url_key(target)) for target in targets)
+        return next(
+            (end[1] for end, count in ends.most_common(1) if end and count > _LEAST_SAMPLE), None
+        )
+
+
+def _are_too_many(removed: int, among: int) -> bool:
+    return removed >= _LEAST_PAGES and removed > _MOST_REMOVED * among

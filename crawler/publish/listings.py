@@ -129,6 +129,10 @@ def update_dead_links(db: Database) -> None:
         f" AND reason = 'not_found' AND {pages.WAS_ADVERTISED}) ON CONFLICT DO NOTHING",
         int(time.time()),
     )
+    db.execute(
+        "DELETE FROM dead_links WHERE page_id IN"
+        " (SELECT page_id FROM verdicts WHERE reason = 'out_of_scope')"
+    )
     # A redirect is an answer too: calling it dead would throw away what the old address earned.
     db.execute(
         "DELETE FROM dead_links WHERE EXISTS (SELECT 1 FROM answers JOIN pages ON id = page_id"

@@ -28,6 +28,10 @@ def put(db: Database, url: str, etag: str | None, last_modified: str | None, bod
     return id
 
 
+def forget_validators(db: Database) -> None:
+    db.execute("UPDATE documents SET etag = NULL, last_modified = NULL")
+
+
 def own_pages(db: Database, id: int, page_ids: Collection[int]) -> None:
     db.execute(f"UPDATE pages SET sitemap_id = ? WHERE id {db.among}", id, db.numbers(page_ids))
 

@@ -143,11 +143,15 @@ def next_id(db: Database) -> int:
 
 
 def healthy_example(db: Database) -> str | None:
-    """A page that worked when last asked. Not the start page, which caches keep up in outages."""
+    """The page that worked most lately, else the one furthest from those that are failing.
+
+    Not the start page or a download, which caches and web servers keep up in an outage.
+    """
     url: str | None = db.value(
-        "SELECT url FROM pages JOIN answers ON page_id = id WHERE status = 200"
-        " AND failing_since IS NULL AND seeded <> ? AND id NOT IN"
-        " (SELECT page_id FROM frontier WHERE tries > 0) ORDER BY random() LIMIT 1",
+        "SELECT url FROM pages LEFT JOIN answers ON page_id = id WHERE seeded <> ?"
+        " AND (fingerprint IS NOT NULL OR checked_at IS NULL) AND failing_since IS NULL"
+        " AND id NOT IN (SELECT page_id FROM frontier WHERE tries > 0)"
+        " ORDER BY coalesce(checked_at, 0) DESC, id DESC LIMIT 1",
         Seeded.START.value,
     )
     return url

@@ -141,14 +141,19 @@ def fail(db: Database, run_id: int, error: str) -> None:
 
 
 def holds_in_a_row(db: Database, quick: bool) -> int:
-    """Among runs of one kind: a quick run sees too little to end a full run's hold."""
+    """A quick run sees too little to end a full run's hold."""
+    last_done = "(SELECT coalesce(max(id), 0) FROM runs WHERE status = 'done' AND quick <= ?)"
     held: int = db.value(
-        "SELECT count(*) FROM runs WHERE status = 'held' AND quick = ? AND id > (SELECT"
-        " coalesce(max(id), 0) FROM runs WHERE status = 'done' AND quick <= ?)",
-        int(quick),
-        int(quick),
+        f"SELECT count(*) FROM runs WHERE status = 'held'"
+        f" AND (id > {last_done} OR (quick = 0 AND id > {last_done}))",
+        *(1, int(quick)),
     )
     return held
+
+
+def status_of(db: Database, run_id: int) -> RunStatus | None:
+    status = db.value("SELECT status FROM runs WHERE id = ?", run_id)
+    return RunStatus(status) if status else None
 
 
 def has_published(db: Database) -> bool:

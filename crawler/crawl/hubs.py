@@ -1,0 +1,88 @@
+"""Telling the first pages of lists, where news appears, from their later pages and articles."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from crawler.store.database import Database
+from crawler.store.places import HUB_FANOUT
+
+_MENU_PAGES = 30
+_DEEPEST_LIST = 4
+_MOST_GUESSES = 100
+_LARGE_FAMILY = 100
+_LATER_PAGE = re.compile(
+    r"(?:[/?&_-](?:page[ds]?|pageno|pn|pg|start|offset)[/=_-]?|(?:list|index)(?:[_-]\d+)?[_-])"
+    r"(?!0*[01](?!\d))\d+(?:/|\.\w+|&.*)?$",
+    re.IGNORECASE,
+)
+_ENDING = re.compile(r"(?:[_-]1)?\.\w+$")
+_NUMBER = re.compile(r"\d+")
+_NAME = re.compile(r"[^/=.]+(?=(?:/|\.\w+)?$)")
+
+_PLACED = "FROM pages JOIN places ON places.page_id = id LEFT JOIN answers ON answers.page_id = id"
+# A doubted answer may be a bad night's, so it rules nothing out.
+_MAY_BE_LIST = "(doubted = 1 OR (fingerprint IS NOT NULL AND barren IS NULL AND article = 0))"
+
+
+def first_pages(db: Database, checked_before: float, news_since: int, most: int) -> list[int]:
+    """Pages that lately showed news, then lists by depth, then a few that only may be lists."""
+    # A menu page may be a list whose items are all on the start page too, so the menu's largest
+    # pages count as well.
+    rows = db.rows(
+        f"SELECT id, url, depth, yielded_at > ? {_PLACED} WHERE checked_at < ? AND {_MAY_BE_LIST}"
+        " AND seeded <> 1 AND (yielded_at > ? OR (fanout >= ? AND depth <= ?) OR id IN"
+        "  (SELECT page_id FROM places LEFT JOIN links USING (page_id) WHERE depth = 1"
+        "   ORDER BY coalesce(length(targets), 0) DESC, page_id LIMIT ?))"
+        " ORDER BY coalesce(depth, ?), CASE WHEN fanout >= ? THEN 0 ELSE 1 END, checked_at, id",
+        *(news_since, checked_before, news_since, HUB_FANOUT, _DEEPEST_LIST, _MENU_PAGES),
+        *(_DEEPEST_LIST, HUB_FANOUT),
+    )
+    articles = _families_of_articles(db, {_family(url) for _, url, *_ in rows})
+    proven, lists, guesses = [], [], []
+    for id, url, depth, has_yielded in rows:
+        is_later = _LATER_PAGE.search(url)
+        if has_yielded:
+            proven.append(id)
+        elif not is_later and _family(url) not in articles:
+            lists.append(id)
+        elif not is_later or depth == 1:  # In a menu, list-7.html may be section 7.
+            guesses.append(id)
+    return (proven + lists + guesses[: min(most // 3, _MOST_GUESSES)])[:most]
+
+
+def next_pages(db: Database, page_id: int, link_ids: Collection[int], run_id: int) -> list[int]:
+    """The linked pages that may go on with this list and are still unread, likeliest first."""
+    own = db.value("SELECT url FROM pages WHERE id = ?", page_id)
+    stem = _ENDING.sub("", _LATER_PAGE.sub("", own))
+    rows = db.rows(
+        f"SELECT id, url, fanout {_PLACED} WHERE id {db.among} AND {_MAY_BE_LIST}"
+        " AND checked_run <> ? AND NOT EXISTS"
+        " (SELECT 1 FROM frontier WHERE frontier.page_id = id AND rank < 0)",
+        *(db.numbers(link_ids), run_id),
+    )
+    ranked = sorted(
+        (not is_later, not url.startswith(stem), len(url), url, id)
+        for id, url, fanout in rows
+        if (is_later := _LATER_PAGE.search(url)) or fanout >= HUB_FANOUT
+    )
+    return [id for is_other, *_, id in ranked if is_other == ranked[0][0]]
+
+
+def _family(url: str) -> str:
+    return _NUMBER.sub("0", _NAME.sub("*", url, count=1))
+
+
+def _families_of_articles(db: Database, families: Collection[str]) -> set[str]:
+    """An article with related links leads to new pages too, but most of its kind do not."""
+    members: Counter[str] = Counter()
+    leading: Counter[str] = Counter()
+    for url, fanout in db.stream("SELECT url, fanout FROM pages JOIN places ON page_id = id"):
+        if (family := _family(url)) in families:
+            members[family] += 1
+            leading[family] += fanout >= HUB_FANOUT
+    return {
+        family
+        for family, count in members.items()
+        if count >= _LARGE_FAMILY and 2 * leading[family] < count
+    }

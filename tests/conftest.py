@@ -2,13 +2,16 @@ import os
 import re
 import signal
 from contextlib import ExitStack, closing
+from datetime import UTC, datetime
 
 import pytest
+import time_machine
 
 from crawler.i18n import set_language
 from tests.support.command import Command
 from tests.support.engines import Baidu, IndexNow
 from tests.support.nginx import Nginx
+from tests.support.nightly import Nightly
 from tests.support.site import Site, closed_port
 
 _PERSONAL = re.compile(
@@ -69,6 +72,15 @@ def sitecomb(site, tmp_path_factory):
     # The name of `tmp_path` holds the test's words, which a printed path would then supply.
     with closing(Command(tmp_path_factory.mktemp("cwd"), site)) as command:
         yield command
+
+
+@pytest.fixture
+def crawl(site, tmp_path_factory, monkeypatch):
+    """A `Nightly`, whose clock starts at noon in Beijing on 1 March 2026."""
+    for name in ("http_proxy", "https_proxy"):
+        monkeypatch.setenv(name, site.origin)
+    with time_machine.travel(datetime(2026, 3, 1, 4, tzinfo=UTC)) as clock:
+        yield Nightly(tmp_path_factory.mktemp("cwd"), site, clock)
 
 
 @pytest.fixture

@@ -52,7 +52,8 @@ _PART = re.compile(
       | (?:post-?|page-?|entry-?)?(?:views|hits|clicks)(?:-?(?:count|num))?|counter|clock|countdown
       | (?:view|read|hit|click|visit|like|comment|digg)s?-?(?:count|counter|num)|time-?ago
       | (?:current|local|now|server)-?(?:time|date)|busuanzi-[a-z-]+
-      | wp-block-(?:comments|latest-posts|latest-comments|calendar|tag-cloud)
+      | wp-block-(?:comments|latest-posts|latest-comments|calendar|tag-cloud|rss)
+      | (?:wp-block-)?(?:post|entry)-comments(?:-(?:form|count|link))?|comments-title
       | pright|newdigg|dede-comment                       # DedeCMS
       | toptb|sd|ft|pls|jammer|debuginfo|online  # Discuz
     """,
@@ -143,6 +144,9 @@ def _named_role(element: str, labels: list[tuple[str, str]]) -> str | None:
     if "header" in names:
         return HEADER
     if any(map(_PART.fullmatch, names)) or ("id", "secondary") in labels:
+        return NAMED
+    # Old WordPress themes count the comments in a heading, and have no box around them.
+    if element == "h3" and ("id", "comments") in labels:
         return NAMED
     if any(_HINT.fullmatch(name) and not _MODIFIER.match(name) for name in names):
         return HINTED

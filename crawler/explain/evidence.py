@@ -13,6 +13,7 @@ from crawler.reasons import Reason, Verdict
 from crawler.store import pages, places, pushes, traps
 from crawler.store.pages import Seeded
 from crawler.traps.address import pattern_of
+from crawler.urls.rules import LONGEST_KEPT
 
 ONLY_RENDERED = 2
 """In `answers.rendered`: the page has content only once it is rendered."""
@@ -100,6 +101,8 @@ class Evidence:
     def _without_judgement(self, profile: str) -> Verdict | None:
         """For a URL that was never seen, or that a run found and has yet to judge."""
         about, url = self._about, self._url
+        if len(url) > LONGEST_KEPT:
+            return Verdict(Reason.TOO_LONG, str(len(url)))
         if verdict := self._gate.verdict(url, profile):
             return verdict
         if not about.known:

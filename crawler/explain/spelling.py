@@ -25,10 +25,7 @@ def readings(typed: str) -> list[str]:
     parsed = parse_site(typed).start_urls[0]
     # parse_site mends full-width punctuation, which a Chinese slug may really hold.
     texts = [typed, "https://" + typed.strip()]
-    # A lone surrogate is a byte that the terminal's charset could not decode.
-    texts += [
-        spelled for text in texts for spelled in spellings(text.encode(errors="replace").decode())
-    ]
+    texts += [spelled for text in texts for spelled in spellings(text)]
     literal = [url for url in map(absolute, texts) if url and host_of(url) == host_of(parsed)]
     first = literal[:1] if literal and target_of(literal[0]) == target_of(parsed) else []
     return list(dict.fromkeys([*first, parsed, *literal]))

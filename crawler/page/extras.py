@@ -13,7 +13,6 @@ from crawler.page.model import Page
 from crawler.page.structured import Node, text_of, types_of
 from crawler.page.times import parse_time, plausible
 from crawler.urls.params import without_noise
-from crawler.urls.params import without_noise
 from crawler.urls.resolve import resolve
 from crawler.urls.site import origin_of
 

@@ -6,10 +6,11 @@ from crawler.crawl.documents import fetch_robots
 from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.sitemaps import SitemapReader
 from crawler.errors import SitecombError
-from crawler.fetch.messages import Ask
+from crawler.fetch.messages import Ask, Reply
 from crawler.fetch.pacing import Pacer
 from crawler.fetch.retries import is_failure
 from crawler.judge.gate import Gate
+from crawler.page.directives import implied_sitemaps
 from crawler.page.missing import missing_signature
 from crawler.store import hosts, remarks
 from crawler.store.database import Database
@@ -39,7 +40,9 @@ class Hosts:
             robots_txt = None
         await self.survey(origin, robots_txt)
 
-    async def survey(self, origin: str, robots_txt: bytes | None) -> None:
+    async def survey(
+        self, origin: str, robots_txt: bytes | None, start: Reply | None = None
+    ) -> None:
         self._obey(origin, robots_txt)
         root = origin + (self._plan.folder if origin == self._plan.origin else "/")
         known = hosts.get(self._db, origin)
@@ -48,7 +51,8 @@ class Hosts:
             missing = await self._probe(root, missing)
             if not self._plan.quick and not self._pacer.is_out_of_patience:
                 reader = SitemapReader(self._db, self._gate, self._fetcher, self._pacer)
-                await reader.read(root, robots.sitemaps)
+                implied = implied_sitemaps(start.headers, root) if start else []
+                await reader.read(root, robots.sitemaps, implied)
         hosts.put(self._db, origin, hosts.Host(self._plan.run_id, robots_txt, missing))
         self.missing[origin] = missing
 

@@ -108,7 +108,7 @@ class Lead:
 
         with Crew.of(job) as crew:
             async with member.attending(on_beat, spider.fail):
-                await job.hosts.survey(plan.origin, start.robots_txt)
+                await job.hosts.survey(plan.origin, start.robots_txt, start.reply)
                 on_beat()
                 await feeder.run(member.should_stop, until_empty=True)
                 if plan.quick and not member.is_stopped:

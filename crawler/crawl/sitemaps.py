@@ -32,11 +32,12 @@ class SitemapReader:
         self._ours = set(facts.get(db, "published_digests") or ())
         self._origin = ""
 
-    async def read(self, root: str, announced: Iterable[str]) -> None:
+    async def read(self, root: str, announced: Iterable[str], implied: Iterable[str]) -> None:
         """Read one host's sitemaps. One on another host is not requested."""
         self._origin = origin_of(root)
         named = self._on_this_host(announced, root)
         guessed = [root + name for name in _USUAL_NAMES if root + name not in named]
+        guessed += self._on_this_host(implied, root)
         waiting = deque((url, 0) for url in (*named, *guessed))
         seen: set[str] = set()
         while waiting and len(seen) < _MOST_FILES:

@@ -45,6 +45,17 @@ def header_links(headers: Mapping[str, str], url: str) -> list[tuple[str, dict[s
     return links
 
 
+def implied_sitemaps(headers: Mapping[str, str], url: str) -> list[str]:
+    """With plain permalinks WordPress has no robots.txt, and its sitemap has no usual address."""
+    links = header_links(headers, url)
+    apis = (href for href, told in links if told.get("rel") == "https://api.w.org/")
+    return [
+        href.partition("?")[0].removesuffix("index.php") + "?sitemap=index"
+        for href in apis
+        if href.endswith("?rest_route=/")
+    ]
+
+
 def agreed_canonical(hrefs: list[str], base: str, encoding: str) -> str | None:
     """Engines ignore canonicals that contradict each other."""
     hrefs = [href.strip() for href in hrefs if href.strip()]

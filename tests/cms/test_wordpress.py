@@ -3,7 +3,7 @@
 import pytest
 
 from crawler.page.read import read_page
-from tests.support.pages import page, redirect
+from tests.support.pages import page, redirect, sitemap
 
 BLOCK_POST = """<main class="wp-block-group"><h1 class="wp-block-post-title">春游</h1>
     <div class="entry-content wp-block-post-content"><p>明天去爬山{word}</p>{widget}</div>
@@ -51,6 +51,17 @@ def test_a_post_that_names_its_last_comment_page_as_canonical_is_listed(site, si
         site.routes[post] = site.routes[comments] = page(head=canonical(comments))
     sitecomb.crawl()
     assert sitecomb.listed() == {"/", "/?p=5", "/trip/"}
+
+
+def test_with_plain_permalinks_the_sitemap_is_found_without_robots_txt(site, sitecomb):
+    api = f'<{site.url("/index.php?rest_route=/")}>; rel="https://api.w.org/"'
+    site.routes = {
+        "/": page(headers={"Link": api}),
+        "/?sitemap=index": sitemap(site.url("/?page_id=2")),
+        "/?page_id=2": page(),
+    }
+    sitecomb.crawl()
+    assert sitecomb.listed() == {"/", "/?page_id=2"}
 
 
 def test_chinese_slugs_keep_their_lower_case_escapes_through_a_rename(site, sitecomb):

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from crawler.config.options import CrawlOptions
-from crawler.exporters.entry import Entry, Extras
+from crawler.exporters.entry import Entry, Extras, Video
 from crawler.hashing import url_key
 from crawler.publish.files import Sitemap
 from crawler.publish.lastmod import changefreq
@@ -25,9 +26,20 @@ def priority(depth: int) -> float:
     return _PRIORITY_BY_DEPTH[min(depth, len(_PRIORITY_BY_DEPTH) - 1)]
 
 
+def _without_address(video: Video, url: str) -> Video:
+    """Google refuses a file or a player that is the page itself."""
+    if video.get("content") == url:
+        del video["content"]
+    if video.get("player") == url:
+        del video["player"]
+    return video
+
+
 class Entries:
     def __init__(self, db: Database, plan: Plan, options: CrawlOptions, rules: UrlRules) -> None:
         self._db, self._plan, self._options, self._rules = db, plan, options, rules
+        # Each version of a page names all the others, so the same addresses come again and again.
+        self._adopt = lru_cache(maxsize=1024)(rules.adopt)
 
     def sitemaps(self) -> Iterator[Sitemap]:
         plan = self._plan
@@ -73,7 +85,7 @@ class Entries:
         if options.images and "images" in found:
             extras["images"] = found["images"]
         if options.videos and "videos" in found:
-            extras["videos"] = found["videos"]
+            extras["videos"] = [_without_address(video, url) for video in found["videos"]]
         if options.news and "news" in found:
             extras["news"] = found["news"]
         if options.hreflang and (alternates := self._mutual_alternates(url, found)):
@@ -94,7 +106,7 @@ class Entries:
         return dict(sorted(mutual.items())) if len(set(mutual.values())) > 1 else {}
 
     def _alternates(self, extras: Extras) -> dict[str, str]:
-        adopted = {code: self._rules.adopt(to) for code, to in extras.get("alternates", {}).items()}
+        adopted = {code: self._adopt(to) for code, to in extras.get("alternates", {}).items()}
         return {code: to for code, to in adopted.items() if to}
 
     def _listed_extras(self, url: str) -> Extras:

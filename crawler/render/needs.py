@@ -29,7 +29,7 @@ def check_rendering(options: CrawlOptions) -> None:
 
 def find_browser(options: CrawlOptions) -> str:
     if options.browser:
-        if found := shutil.which(options.browser.absolute()) or shutil.which(options.browser):
+        if found := shutil.which(options.browser.absolute()):
             return found
         message = _(
             "--browser {path} is not a program. Correct it, or install Chromium with: "

@@ -92,6 +92,10 @@ class Tab:
         if len(snapshot.body) > PAGE_LIMIT:
             detail = f"over {PAGE_LIMIT >> 20} MiB"
             return replace(source, body=b"", fault=Fault.TOO_LARGE, detail=detail)
+        if self.traffic.withheld and snapshot.looks_unfinished:
+            names = ", ".join(sorted(self.traffic.withheld)[:5])
+            remedy = "--render-allow" if self.traffic.blocked else "--exclude and robots.txt"
+            return Reply(fault=Fault.BROWSER, detail=f"empty without {names}; see {remedy}")
         lacks_data = self.traffic.lacks_data
         return replace(
             source, body=snapshot.body, source=source.body, rendered=True, lacks_data=lacks_data

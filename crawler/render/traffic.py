@@ -48,6 +48,8 @@ class Traffic:
         self._relay, self._cookies = relay, cookies
         self._home, self._source = origin_of(url), source
         self.blocked: set[str] = set()
+        self.withheld: set[str] = set()
+        """The origins and paths of the scripts and data that the rules kept from the page."""
         self.failure: Reply | None = None
         """Set when a script or data did not come, so that the page is not its true self."""
         self.lacks_data = False
@@ -123,6 +125,7 @@ class Traffic:
                 reply = await self._relay.file(call, self._home)
         except RefusedError as refusal:
             self.blocked.update(filter(None, [refusal.origin]))
+            self.withheld.add(refusal.origin or short_name(request.url))
             return None
         if "set-cookie" in reply.headers:
             await self._cookies.to_browser()

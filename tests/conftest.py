@@ -12,6 +12,7 @@ from tests.support.command import Command
 from tests.support.engines import Baidu, IndexNow
 from tests.support.nginx import Nginx
 from tests.support.nightly import Nightly
+from tests.support.postgres import PostgresServer
 from tests.support.site import Site, closed_port
 
 _PERSONAL = re.compile(
@@ -67,10 +68,27 @@ def dead_origin():
         yield f"http://127.0.0.1:{port}"
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with PostgresServer() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def any_state(request, tmp_path):
+    """A value for --state. The test runs once with each database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "state")
+    return request.getfixturevalue("postgres").new_database()
+
+
 @pytest.fixture
-def sitecomb(site, tmp_path_factory):
+def sitecomb(site, tmp_path_factory, request):
+    """With SITECOMB_TEST_POSTGRES=1, its state is in PostgreSQL."""
     # The name of `tmp_path` holds the test's words, which a printed path would then supply.
     with closing(Command(tmp_path_factory.mktemp("cwd"), site)) as command:
+        if os.environ.get("SITECOMB_TEST_POSTGRES"):
+            command.state = request.getfixturevalue("postgres").new_database()
         yield command
 
 

@@ -18,6 +18,7 @@ COMMANDS = {
     "report": N_("Write the last run's report as HTML or CSV."),
     "build": N_("Write sitemaps from a list of URLs, with no request."),
     "validate": N_("Check any sitemap against an engine's rules."),
+    "move": N_("Move the state of sites from a folder to PostgreSQL."),
 }
 JOB = "job"
 """The unlisted command that `run` and `schedule` start for each site."""

@@ -1,5 +1,6 @@
 """`sitecomb run [SITE...]`"""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 from typer import Option
@@ -9,13 +10,17 @@ from crawler.cli.parameters import ConfigFile, SiteNames
 from crawler.cli.unattended import launching
 from crawler.config.file import load
 from crawler.config.options import CrawlOptions
+from crawler.config.settings import SiteSettings
 from crawler.errors import Exit
+from crawler.i18n import N_
 from crawler.schedule.attendant import Attendant
 from crawler.schedule.delivery import check_addresses
 from crawler.schedule.outcome import Outcome
 from crawler.schedule.wording import full_lines
 
 _FIELDS = CrawlOptions.model_fields
+_JOBS_HELP = N_("Most sites to run at once. Default: one, or one for each node.")
+Jobs = Annotated[int | None, Option("--jobs", metavar="N", min=1, help=_JOBS_HELP)]
 _WORST_FIRST = (Exit.INTERRUPTED, Exit.FAILED, Exit.HELD, Exit.BUSY, Exit.DONE)
 
 
@@ -26,20 +31,30 @@ def command(
     accept_changes: Annotated[
         bool, Option("--accept-changes", help=_FIELDS["accept_changes"].description)
     ] = False,
+    jobs: Jobs = None,
 ) -> Exit:
     settings = load(config)
     sites = settings.choose(names)
     check_addresses(sites)
     outcomes: dict[str, Outcome] = {}
-    with launching(settings.file, "--progress") as launcher:
-        for site in sites:
+    # One site at a time for each node. Several progress lines would garble one another.
+    nodes = {node for site in sites for node in site.nodes}
+    at_once = min(jobs or len(nodes) or 1, len(sites))
+    job_options = ["--progress"] if at_once == 1 else []
+    with launching(settings.file, *job_options) as launcher, ThreadPoolExecutor(at_once) as pool:
+
+        def attend(site: SiteSettings) -> Outcome | None:
             if launcher.stop.is_set():
-                break
-            outcome = Attendant(site, launcher, output.say).attend(
+                return None
+            return Attendant(site, launcher, output.say).attend(
                 quick=quick or site.quick, accept_changes=accept_changes or site.accept_changes
             )
-            output.show([*([""] if outcomes else []), *full_lines(site.key, outcome)])
-            outcomes[site.key] = outcome
+
+        in_order = map(attend, sites) if at_once == 1 else pool.map(attend, sites)
+        for site, outcome in zip(sites, in_order, strict=True):
+            if outcome:
+                output.show([*([""] if outcomes else []), *full_lines(site.key, outcome)])
+                outcomes[site.key] = outcome
     output.result(_as_json(outcomes))
     if len(outcomes) < len(sites):
         return Exit.INTERRUPTED

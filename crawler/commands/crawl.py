@@ -8,6 +8,7 @@ from scrapy.commands import crawl
 
 from crawler.config.options import parse_options
 from crawler.crawl.lead import Lead
+from crawler.crawl.node import follower_on_node
 from crawler.errors import Exit, SitecombError
 from crawler.printable import printable
 from crawler.spiders.sitemap import SitemapSpider
@@ -31,11 +32,15 @@ class Command(crawl.Command):
     def _crawl(self, values: dict[str, str]) -> list[str]:
         process = self.crawler_process
         assert process
-        lead = Lead(parse_options(values))
+        # Scrapyd names each of its jobs. A job only follows, whatever else it is told.
+        job_id, site = values.get("_job"), values.get("site", "")
+        role = follower_on_node(site, job_id) if job_id else Lead(parse_options(values))
         crawler = process.create_crawler(SitemapSpider)
-        process.crawl(crawler, role=lead)
+        process.crawl(crawler, role=role)
         process.start()
         spider = cast(SitemapSpider, crawler.spider)
+        if job_id and not spider.error:
+            return []
         if spider.error or not spider.summary:
             raise spider.error or KeyboardInterrupt
         self.exitcode = spider.summary.exit_code

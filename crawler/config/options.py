@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from crawler.config.environment import VARIABLES, from_environment
+from crawler.config.nodes import NodeAddress
 from crawler.config.values import (
     Count,
     Duration,
@@ -24,7 +25,7 @@ from crawler.i18n import N_, _
 
 ChangeFrequency = Literal["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"]
 
-_PRIVATE = {"state", "header", "auth"}
+_PRIVATE = {"state", "header", "auth", "nodes"}
 
 
 class Model(BaseModel):
@@ -142,6 +143,7 @@ class CrawlOptions(FileOptions):
     workers: Count | None = Field(
         None, ge=1, le=64, description=N_("Processes to crawl with. Default: as many as help.")
     )
+    nodes: Many[NodeAddress] = ()
     user_agent: Line | None = Field(None, description=N_("The User-Agent header to send."))
     header: Many[Header] = Field(
         (), description=N_("A header for the site's origin, as 'Name: value'.")
@@ -166,6 +168,13 @@ class CrawlOptions(FileOptions):
         None, description=N_("The Chromium to run. Default: from PATH.")
     )
 
+    @field_validator("nodes")
+    @classmethod
+    def _share_the_state(cls, nodes: object, info: ValidationInfo) -> object:
+        if nodes and "state" in info.data and "://" not in (info.data["state"] or ""):
+            raise ValueError(_("Nodes need a state that they can reach: a postgresql:// address."))
+        return nodes
+
     def public(self) -> dict[str, Any]:
         """As JSON, without the secrets and the place of the state: safe to store and to show."""
         return self.model_dump(mode="json", include=CrawlOptions.model_fields.keys() - _PRIVATE)
@@ -176,6 +185,7 @@ class CrawlOptions(FileOptions):
             "state": self.state,
             "header": [header.get_secret_value() for header in self.header],
             "auth": self.auth and self.auth.get_secret_value(),
+            "nodes": [node.get_secret_value() for node in self.nodes],
         }
 
 

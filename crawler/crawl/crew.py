@@ -1,53 +1,95 @@
-"""More worker processes on this machine."""
+"""The other workers of a run, and those among them that are processes on this machine."""
 
 import json
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Self
+from contextlib import suppress
+from typing import Protocol
 
 from crawler.crawl.job import Job
-from crawler.store import frontier
+from crawler.i18n import _
+from crawler.store import frontier, remarks, workers
+from crawler.store.remarks import Remark
+
+MOST_DEATHS = 100
+"""In a run. A URL that kills workers accounts for only a few."""
 
 _SLOTS_FOR_A_WORKER = 8
 _MOST_UNASKED = 4
 _WORTH_A_WORKER = 2000
 """Pages in the frontier: fewer are done before a new process has started."""
 _BUSY = 0.5
-_RESTARTS = 20
+_FAILURES_FOR_A_WORKER = 3
 
 
-class Crew:
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._processes: list[subprocess.Popen[bytes]] = []
-        self._wanted = (job.options.workers or 1) - 1
-        self._starts_left = _RESTARTS + max(self._wanted, _MOST_UNASKED)
-        self._sampled = time.monotonic(), time.process_time()
-
-    @classmethod
-    @contextmanager
-    def of(cls, job: Job) -> Iterator[Self]:
-        crew = cls(job)
-        try:
-            yield crew
-        finally:
-            for process in crew._processes:
-                process.kill()
-                process.wait()
+class Crew(Protocol):
+    @property
+    def relieves_lead(self) -> bool:
+        """Whether the lead is to fetch no pages. Once false, it stays so."""
 
     def keep_up(self) -> None:
-        """Replace workers that died, and add some once this process is what limits the crawl."""
-        if self._job.options.workers is None and not self._wanted and self._is_overworked():
-            shares = self._job.options.concurrency // _SLOTS_FOR_A_WORKER
+        """Start the workers that are missing, and return the leases of those that died."""
+
+    def drop(self, name: str) -> None:
+        """This worker fell silent, and has lost its place."""
+
+    def close(self) -> None: ...
+
+
+class LocalCrew:
+    relieves_lead = False
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._wanted = min(job.options.workers or 1, job.options.concurrency) - 1
+        self._deaths = self._failures = 0
+        self._sampled = time.monotonic(), time.process_time()
+
+    def keep_up(self) -> None:
+        job = self._job
+        if job.options.workers is None and not self._wanted and self._is_overworked():
+            shares = job.options.concurrency // _SLOTS_FOR_A_WORKER
             self._wanted = min(_cores(), shares, _MOST_UNASKED) - 1
-        self._processes = [process for process in self._processes if process.poll() is None]
-        while len(self._processes) < self._wanted and self._starts_left:
-            self._starts_left -= 1
-            self._processes.append(self._start())
+        for name, process in list(self._processes.items()):
+            if process.poll() is not None:
+                del self._processes[name]
+                self._note_end(name, process.returncode)
+        while len(self._processes) < self._wanted and self._may_start:
+            try:
+                process = self._start()
+            except OSError:
+                self._failures += 1
+            else:
+                self._processes[str(process.pid)] = process
+        # If a URL kills whoever reads it, the run outlives it.
+        job.seat.is_spared = bool(self._processes)
+
+    def drop(self, name: str) -> None:
+        if process := self._processes.pop(name, None):
+            process.kill()
+            process.wait()
+            self._deaths += 1
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.kill()
+            process.wait()
+
+    @property
+    def _may_start(self) -> bool:
+        return self._deaths < MOST_DEATHS and self._failures < _FAILURES_FOR_A_WORKER * self._wanted
+
+    def _note_end(self, name: str, code: int) -> None:
+        if workers.dismiss(self._job.db, name, died=True):
+            self._deaths += 1
+        else:
+            self._failures += 1
+        if code and not self._may_start:
+            message = _("Workers kept failing, so the run went on with fewer. Check free memory.")
+            remarks.add(self._job.db, Remark.WARNING, [message])
 
     def _is_overworked(self) -> bool:
         job, (then, used) = self._job, self._sampled
@@ -66,8 +108,9 @@ class Crew:
             start_new_session=True,
         )
         assert process.stdin
+        job = self._job
         # Secrets go by standard input, where `ps` cannot show them.
-        orders = {"options": self._job.options.private(), "parent": os.getpid()}
+        orders = {"options": job.options.private(), "lead": job.plan.lead, "parent": os.getpid()}
         with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(json.dumps(orders).encode())
         return process

@@ -68,24 +68,24 @@ class Feeder:
         wanted = max(self._lease_size, 1 if job.pacer.interval else width) - len(self._leases)
         has_suspect = any(row.deaths >= frontier.SUSPECT_AFTER for row in job.underway.values())
         if width and wanted > 0 and not has_suspect:
-            self._lease(wanted)
+            is_shared = not job.options.max_pages
+            self._leases.extend(job.seat.commit(lambda: self._lease(wanted), is_shared))
 
-    def _lease(self, count: int) -> None:
+    def _lease(self, count: int) -> list[Lease]:
         job = self._job
-        with job.db.transaction():
-            if limit := job.options.max_pages:
-                left = limit - runs.tally(job.db, job.plan.run_id, lock=True).requests
-                if left <= 0 and not frontier.is_empty(job.db, job.plan.quick):
-                    runs.stop(job.db, job.plan.run_id, Stop.MAX_PAGES)
-                count = max(0, min(count, left - frontier.leased(job.db)))
-            leases = frontier.lease(job.db, self._worker, count, job.plan.quick)
-            # Only the row that is being fetched should be blamed if this worker dies too.
-            if suspects := [lease for lease in leases if lease.deaths >= frontier.SUSPECT_AFTER]:
-                is_busy = bool(self._leases or job.underway)
-                kept = [] if is_busy else suspects[:1]
-                frontier.hand_back(job.db, [row.page_id for row in leases if row not in kept])
-                leases = kept
-        self._leases.extend(leases)
+        if limit := job.options.max_pages:
+            left = limit - runs.tally(job.db, job.plan.run_id).requests
+            if left <= 0 and not frontier.is_empty(job.db, job.plan.quick):
+                runs.stop(job.db, job.plan.run_id, Stop.MAX_PAGES)
+            count = max(0, min(count, left - frontier.leased(job.db)))
+        leases = frontier.lease(job.db, self._worker, count, job.plan.quick, job.seat.is_spared)
+        # Only the row that is being fetched should be blamed if this worker dies too.
+        if suspects := [lease for lease in leases if lease.deaths >= frontier.SUSPECT_AFTER]:
+            is_busy = bool(self._leases or job.underway)
+            kept = [] if is_busy else suspects[:1]
+            frontier.hand_back(job.db, [row.page_id for row in leases if row not in kept])
+            leases = kept
+        return leases
 
     async def _send(self) -> float:
         """Send what may go now, and return how long the rest has to wait."""

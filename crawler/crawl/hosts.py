@@ -16,11 +16,14 @@ from crawler.store import hosts, remarks
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.remarks import Remark
+from crawler.store.workers import Seat
 
 
 class Hosts:
-    def __init__(self, db: Database, plan: Plan, gate: Gate, fetcher: Fetcher, pacer: Pacer):
-        self._db, self._plan, self._gate = db, plan, gate
+    def __init__(
+        self, db: Database, plan: Plan, seat: Seat, gate: Gate, fetcher: Fetcher, pacer: Pacer
+    ):
+        self._db, self._plan, self._seat, self._gate = db, plan, seat, gate
         self._fetcher, self._pacer = fetcher, pacer
         self.missing: dict[str, int | None] = {}
         """The signature of the soft 404 of each origin that this process has met."""
@@ -50,10 +53,11 @@ class Hosts:
         if robots := self._gate.robots(origin):
             missing = await self._probe(root, missing)
             if not self._plan.quick and not self._pacer.is_out_of_patience:
-                reader = SitemapReader(self._db, self._gate, self._fetcher, self._pacer)
+                reader = SitemapReader(self._db, self._seat, self._gate, self._fetcher, self._pacer)
                 implied = implied_sitemaps(start.headers, root) if start else []
                 await reader.read(root, robots.sitemaps, implied)
-        hosts.put(self._db, origin, hosts.Host(self._plan.run_id, robots_txt, missing))
+        host = hosts.Host(self._plan.run_id, robots_txt, missing)
+        self._seat.commit(lambda: hosts.put(self._db, origin, host))
         self.missing[origin] = missing
 
     def _obey(self, origin: str, robots_txt: bytes | None) -> None:

@@ -12,6 +12,7 @@ from crawler.judge.gate import Gate
 from crawler.store.database import Database
 from crawler.store.frontier import Lease
 from crawler.store.plan import Plan
+from crawler.store.workers import Seat
 from crawler.traps.watch import TrapWatch
 from crawler.urls.rules import UrlRules
 
@@ -27,15 +28,21 @@ def reading_of(options: CrawlOptions, folder: str) -> int:
 
 class Job:
     def __init__(
-        self, options: CrawlOptions, db: Database, plan: Plan, fetcher: Fetcher, pacer: Pacer
+        self,
+        options: CrawlOptions,
+        db: Database,
+        plan: Plan,
+        seat: Seat,
+        fetcher: Fetcher,
+        pacer: Pacer,
     ) -> None:
-        self.options, self.db, self.plan = options, db, plan
+        self.options, self.db, self.plan, self.seat = options, db, plan, seat
         self.fetcher, self.pacer = fetcher, pacer
         self.reading = reading_of(options, plan.folder)
         self.gate = Gate(db, plan, options)
-        self.hosts = Hosts(db, plan, self.gate, fetcher, pacer)
+        self.hosts = Hosts(db, plan, seat, self.gate, fetcher, pacer)
         self.links = LinkCache(plan.origin, self.gate.rules)
-        self.recorder = Recorder(db, plan, self.links, TrapWatch(self.gate.rules.allowed))
+        self.recorder = Recorder(db, plan, seat, self.links, TrapWatch(self.gate.rules.allowed))
         self.underway: dict[str, Lease] = {}
         """By URL, from the request until the observation is with the recorder."""
         self._extras = reads_extras(options)

@@ -17,9 +17,12 @@ _CANARY_TIMEOUT = 15
 
 
 class Member:
-    def __init__(self, job: Job, worker: int) -> None:
-        self.job, self.worker = job, worker
+    def __init__(self, job: Job, fetches: bool = True) -> None:
+        """One that fetches no pages takes no share of the limits."""
+        self.job = job
         self.is_stopped = False
+        self._fetches = fetches
+        self._place = (0, 1)
         self._backoffs_sent = 0
         self._backoffs_known: int | None = None
 
@@ -37,28 +40,36 @@ class Member:
                 on_error(error)
 
         self._check_in()
-        self.job.db.set_lazy_sync(True)
+        self.job.db.set_crawling(True)
         heartbeat = asyncio.create_task(keep_beating())
         try:
             yield
         finally:
             heartbeat.cancel()
-            # If the store is what failed, the others notice the silence instead.
             with suppress(SitecombError):
-                workers.leave(self.job.db, self.worker)
-                self.job.db.set_lazy_sync(False)
+                self.job.db.set_crawling(False)
+
+    def start_fetching(self) -> None:
+        if not self._fetches:
+            self._fetches = True
+            self._check_in()
 
     def _check_in(self) -> None:
         job, pacer = self.job, self.job.pacer
+        if not self._fetches:
+            self.is_stopped |= bool(job.seat.commit(lambda: runs.stopped(job.db, job.plan.run_id)))
+            return
         own_backoffs = pacer.backoffs - self._backoffs_sent
-        share = workers.check_in(
-            job.db,
-            job.plan.run_id,
-            self.worker,
-            limit=job.options.concurrency,
-            in_flight=pacer.in_flight,
-            paused_until=pacer.paused_until,
-            backoffs=own_backoffs,
+        share = job.seat.commit(
+            lambda: workers.check_in(
+                job.db,
+                job.plan.run_id,
+                job.seat.worker,
+                limit=job.options.concurrency,
+                in_flight=pacer.in_flight,
+                paused_until=pacer.paused_until,
+                backoffs=own_backoffs,
+            )
         )
         if (
             self._backoffs_known is not None
@@ -68,11 +79,16 @@ class Member:
         self._backoffs_sent, self._backoffs_known = pacer.backoffs, share.backoffs
         pacer.paused_until = share.paused_until
         pacer.take_share(share.slots, share.position, share.workers)
+        if pacer.interval and self._place != (share.position, share.workers):
+            # Turns are dealt anew. Until all have heard, a request could follow another's at once.
+            settled = time.time() + BEAT + pacer.interval / share.workers
+            pacer.paused_until = max(pacer.paused_until, settled)
+        self._place = share.position, share.workers
         self.is_stopped |= share.stopped
 
     def stop(self, why: Stop) -> None:
         """Stop the run, for every worker."""
-        runs.stop(self.job.db, self.job.plan.run_id, why)
+        self.job.seat.commit(lambda: runs.stop(self.job.db, self.job.plan.run_id, why))
         self.is_stopped = True
 
     async def should_stop(self) -> bool:

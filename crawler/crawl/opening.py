@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crawler.config.options import CrawlOptions
+from crawler.crawl.credentials import secrets_by_mark
 from crawler.crawl.start import Start
 from crawler.i18n import _
-from crawler.store import doubts, facts, frontier, pages, remarks, runs, workers
+from crawler.store import doubts, facts, frontier, pages, remarks, runs
 from crawler.store import plan as plans
 from crawler.store.database import Database, chunks
 from crawler.store.frontier import Rank
@@ -39,6 +40,7 @@ def make_plan(
     site: Site,
     start: Start,
     run_id: int,
+    lead: int,
     quick: bool,
     trusted: bool,
 ) -> Plan:
@@ -50,10 +52,9 @@ def make_plan(
         if same_host(published, origin):
             pages.move_origin(db, published, origin)
             facts.put(db, "origin", origin)
-    lead, first_new_id = workers.join(db), _take_over(db, options.accept_changes)
-    plan = Plan(
-        run_id, lead, origin, site.folder, start.url, trusted, quick, first_new_id, options.public()
-    )
+    first_new_id = _take_over(db, options.accept_changes)
+    where, marks = (origin, site.folder, start.url), list(secrets_by_mark(options, site.key))
+    plan = Plan(run_id, lead, *where, trusted, quick, first_new_id, options.public(), marks)
     plans.save(db, plan)
     return plan
 

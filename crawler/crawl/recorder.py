@@ -13,19 +13,26 @@ from crawler.store.database import Database
 from crawler.store.frontier import Lease, Rank
 from crawler.store.plan import Plan
 from crawler.store.remarks import Remark
-from crawler.traps.watch import TrapWatch, Visit
+from crawler.store.workers import Seat
+from crawler.traps.watch import Finding, TrapWatch, Visit
 
 _SECOND_LOOK_AFTER = 0.5
 
 
 class Recorder:
-    def __init__(self, db: Database, plan: Plan, cache: LinkCache, watch: TrapWatch) -> None:
+    def __init__(
+        self, db: Database, plan: Plan, seat: Seat, cache: LinkCache, watch: TrapWatch
+    ) -> None:
         self._db, self._plan, self._cache, self._watch = db, plan, cache, watch
+        self._seat = seat
         self._rank = Rank.QUICK if plan.quick else Rank.NEW
         self._observations: list[Observation] = []
         self._refused: list[int] = []
         self._failed: dict[int, str] = {}
         self._asked_again: set[int] = set()
+        self._asking_again: set[int] = set()
+        self._findings: dict[int, Finding] = {}
+        self._spent: list[dict[str, tuple[int, int]]] = []
 
     def __len__(self) -> int:
         return len(self._observations) + len(self._refused) + len(self._failed)
@@ -43,20 +50,25 @@ class Recorder:
         self._failed[lease.page_id] = failure
 
     def commit(self) -> None:
-        db, run_id, now = self._db, self._plan.run_id, int(time.time())
-        with db.transaction():
-            settled = [item for item in self._observations if not self._postpone(item)]
-            failed = self._failed | {i.lease.page_id: i.failure for i in settled if i.failure}
-            checked = [item.lease.page_id for item in settled if not item.failure] + self._refused
-            frontier.finish(db, [*checked, *failed])
-            pages.mark_checked(db, checked, run_id, now)
-            pages.mark_failed(db, failed, run_id, now)
-            if self._refused:
-                pages.forget_answers(db, self._refused)
-            ids = self._save([item for item in settled if item.answer], now)
-            runs.add_to_tally(db, run_id, self._tally(len(failed)))
-        self._cache.remember(ids)
+        self._cache.remember(self._seat.commit(self._write))
+        self._asked_again |= self._asking_again
         self._observations, self._refused, self._failed = [], [], {}
+        self._findings, self._spent, self._asking_again = {}, [], set()
+
+    def _write(self) -> dict[str, int]:
+        """It may be run again, so what it leaves in memory must be the same the second time."""
+        db, run_id, now = self._db, self._plan.run_id, int(time.time())
+        settled = [item for item in self._observations if not self._postpone(item)]
+        failed = self._failed | {i.lease.page_id: i.failure for i in settled if i.failure}
+        checked = [item.lease.page_id for item in settled if not item.failure] + self._refused
+        frontier.finish(db, [*checked, *failed])
+        pages.mark_checked(db, checked, run_id, now)
+        pages.mark_failed(db, failed, run_id, now)
+        if self._refused:
+            pages.forget_answers(db, self._refused)
+        ids = self._save([item for item in settled if item.answer], now)
+        runs.add_to_tally(db, run_id, self._tally(len(failed)))
+        return ids
 
     def _tally(self, failures: int) -> runs.Tally:
         replies = [item.reply for item in self._observations]
@@ -89,12 +101,14 @@ class Recorder:
         new_ids = pages.add(db, self._admit(items, ids))
         frontier.add(db, new_ids.values(), self._rank)
         ids |= new_ids
+        targets = {}
         for item in items:
-            item.link_ids.update(filter(None, map(ids.get, item.link_urls)))
-            item.link_ids.discard(item.lease.page_id)
-            self._take_notes(item, now)
+            link_ids = item.link_ids.union(filter(None, map(ids.get, item.link_urls)))
+            link_ids.discard(item.lease.page_id)
+            targets[item.lease.page_id] = link_ids
+            self._take_notes(item, link_ids, now)
         pages.save_answers(db, (item.answer for item in items if item.answer))
-        links.save(db, {item.lease.page_id: item.link_ids for item in items})
+        links.save(db, targets)
         return ids
 
     def _admit(self, items: list[Observation], known: dict[str, int]) -> dict[str, int]:
@@ -116,31 +130,35 @@ class Recorder:
                     bool(answer.reason or answer.target or answer.noindex),
                     None if lease.sketch is None else (lease.sketch, lease.barren),
                 )
-                answer.barren, refused = self._watch.see(visit)
+                if lease.page_id not in self._findings:
+                    self._findings[lease.page_id] = self._watch.see(visit)
+                answer.barren, refused = self._findings[lease.page_id]
                 if refused:
                     unknown = [url for url in unknown if url not in refused]
             admitted.update(dict.fromkeys(unknown, 0))
             if answer.reason == Reason.REDIRECT and answer.target in unknown:
                 admitted[answer.target] = lease.hops + 1
-        traps.spend(self._db, self._watch.take_spent())
+        self._spent.append(self._watch.take_spent())
+        for spent in self._spent:
+            traps.spend(self._db, spent)
         return admitted
 
-    def _take_notes(self, item: Observation, now: int) -> None:
+    def _take_notes(self, item: Observation, link_ids: set[int], now: int) -> None:
         db, lease, page = self._db, item.lease, item.page
         if item.reply.blocked:
             remarks.add(db, Remark.BLOCKED_ORIGIN, item.reply.blocked)
         if page is None:
-            self._reopen_gate(item)
+            self._reopen_gate(item, link_ids)
             return
         if page.hash_routes:
             remarks.add(db, Remark.HASH_ROUTE, page.hash_routes)
         was_known = lease.sketch is not None
-        if (was_known or self._plan.quick) and item.link_ids:
-            quick.follow_news(db, self._plan, lease.page_id, was_known, item.link_ids, now)
+        if (was_known or self._plan.quick) and link_ids:
+            quick.follow_news(db, self._plan, lease.page_id, was_known, link_ids, now)
 
-    def _reopen_gate(self, item: Observation) -> None:
+    def _reopen_gate(self, item: Observation, link_ids: set[int]) -> None:
         """A page that redirects here, to be given a cookie and sent back, is asked once more."""
-        if "set-cookie" in item.reply.headers and (ids := item.link_ids - self._asked_again):
+        if "set-cookie" in item.reply.headers and (ids := link_ids - self._asked_again):
             redirecting = pages.redirecting(self._db, ids)
-            self._asked_again.update(redirecting)
+            self._asking_again.update(redirecting)
             frontier.add(self._db, redirecting, self._rank)

@@ -18,6 +18,7 @@ from crawler.lists.sitemap import read_sitemap
 from crawler.store import documents, facts, frontier, pages, remarks
 from crawler.store.database import Database, chunks
 from crawler.store.remarks import Remark
+from crawler.store.workers import DismissedError, Seat
 from crawler.urls.resolve import resolve
 from crawler.urls.site import origin_of, same_host, target_of
 
@@ -27,8 +28,11 @@ _DEEPEST_INDEX = 3
 
 
 class SitemapReader:
-    def __init__(self, db: Database, gate: Gate, fetcher: Fetcher, pacer: Pacer) -> None:
+    def __init__(
+        self, db: Database, seat: Seat, gate: Gate, fetcher: Fetcher, pacer: Pacer
+    ) -> None:
         self._db, self._gate, self._fetcher, self._pacer = db, gate, fetcher, pacer
+        self._seat = seat
         self._ours = set(facts.get(db, "published_digests") or ())
         self._origin = ""
 
@@ -65,7 +69,9 @@ class SitemapReader:
         problem = describe(reply)
         if reply.status == 200 and not reply.fault:
             try:
-                return self._take_in(url, reply)
+                return self._seat.commit(lambda: self._take_in(url, reply))
+            except DismissedError:
+                raise
             except SitecombError as error:
                 problem = str(error)
         if expected and reply.status not in (0, 304):
@@ -81,15 +87,14 @@ class SitemapReader:
         # What sitecomb wrote would only keep its own old pages alive.
         is_own = is_ours(data[:500]) or hashlib.sha256(reply.body).hexdigest() in self._ours
         children: list[str] = []
-        with db.transaction():
-            id = keep_document(db, url, reply, b"")
-            documents.disown_pages(db, id)
-            for items in chunks(() if is_own else read_sitemap(data)):
-                children += self._on_this_host((i.loc for i in items if i.is_sitemap), url)
-                resolved = (resolve(item.loc, url) for item in items if not item.is_sitemap)
-                adopted = (self._gate.rules.adopt(found) for found in resolved if found)
-                known, new = pages.ensure(db, dict.fromkeys(filter(None, adopted)))
-                documents.own_pages(db, id, known + new)
-                frontier.add(db, new, frontier.Rank.NEW)
-            keep_document(db, url, reply, "\n".join(children[:_MOST_FILES]).encode())
+        id = keep_document(db, url, reply, b"")
+        documents.disown_pages(db, id)
+        for items in chunks(() if is_own else read_sitemap(data)):
+            children += self._on_this_host((i.loc for i in items if i.is_sitemap), url)
+            resolved = (resolve(item.loc, url) for item in items if not item.is_sitemap)
+            adopted = (self._gate.rules.adopt(found) for found in resolved if found)
+            known, new = pages.ensure(db, dict.fromkeys(filter(None, adopted)))
+            documents.own_pages(db, id, known + new)
+            frontier.add(db, new, frontier.Rank.NEW)
+        keep_document(db, url, reply, "\n".join(children[:_MOST_FILES]).encode())
         return children

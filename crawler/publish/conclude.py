@@ -27,6 +27,10 @@ _HOLDS_BEFORE_NEW_PAGES_PASS = 3
 _DIGESTS_KEPT = 500
 
 
+class NothingToListError(SitecombError):
+    pass
+
+
 class Conclusion:
     def __init__(
         self,
@@ -146,4 +150,4 @@ class Conclusion:
                 "Nothing to list. The start page {url} is left out: {why}. "
                 "Check the address and the options, or name more pages with --seeds."
             )
-        return SitecombError(message.format(url=self._plan.start, why=why))
+        return NothingToListError(message.format(url=self._plan.start, why=why))

@@ -39,4 +39,4 @@ def fill_in(summary: Summary, db: Database, plan: Plan, profile: str, stop: Stop
     summary.ignored_canonicals = dict(db.rows(ignored))
     summary.hash_routes = remarks.of(db, Remark.HASH_ROUTE)
     summary.blocked_origins = remarks.of(db, Remark.BLOCKED_ORIGIN)
-    summary.warnings = remarks.of(db, Remark.WARNING)
+    summary.warnings = remarks.of(db, Remark.WARNING) + remarks.of(db, Remark.REFUSAL)

@@ -1,6 +1,7 @@
 """One site, once: crawl and publish, after_publish, read back, push."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from crawler.api import crawl
@@ -14,6 +15,8 @@ from crawler.schedule.memory import recall
 from crawler.schedule.outcome import Outcome, Topic
 from crawler.schedule.readback import read_back
 from crawler.schedule.wording import accept_line
+from crawler.store import remarks
+from crawler.store.remarks import Remark
 from crawler.summary import Progress, Summary
 from crawler.wording import hold_lines
 
@@ -39,12 +42,21 @@ def do_job(
 
     outcome.summary = summary
     hold = "\n".join([*hold_lines(summary), accept_line(site.key)]) if summary.hold else None
-    outcome.checked |= {Topic.CRAWL: None, Topic.HOLD: hold}
+    outcome.checked |= {Topic.CRAWL: None, Topic.HOLD: hold, Topic.NODES: _node_trouble(site)}
     if not hold or any(file.changed for file in summary.files):
         outcome.checked[Topic.AFTER_PUBLISH] = after_publish(site, folder)
         outcome.checked[Topic.PUBLIC_ADDRESS] = _check_public_address(site, summary)
         _push(site, keys, outcome)
     return outcome
+
+
+def _node_trouble(site: SiteSettings) -> str | None:
+    """That this machine had to crawl in the nodes' place, and why."""
+    if site.nodes:
+        with suppress(SitecombError), site.location.open_existing() as db:
+            if lines := remarks.of(db, Remark.NO_NODES):
+                return "\n".join([*lines, *remarks.of(db, Remark.REFUSAL)])
+    return None
 
 
 def _check_public_address(site: SiteSettings, summary: Summary) -> str | None:

@@ -16,6 +16,7 @@ class Topic(StrEnum):
     AFTER_PUBLISH = "after_publish"
     PUBLIC_ADDRESS = "public_address"
     PUSH = "push"
+    NODES = "nodes"
 
 
 @dataclass

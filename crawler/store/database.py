@@ -1,16 +1,21 @@
 """The little that the store needs from a database. Its SQL is written once, with `?` marks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
 from itertools import islice
 from typing import Any, ClassVar, TypeVar
+
+from crawler.errors import BusyError, SitecombError
+from crawler.i18n import _
 
 Row = tuple[Any, ...]
 T = TypeVar("T")
 
+_ATTEMPTS = 5
 
-class ConnectionLostError(Exception):
+
+class ConnectionLostError(SitecombError):
     """The database went away in mid-transaction; the transaction may be tried again."""
 
 
@@ -36,26 +41,38 @@ class Database(ABC):
         """Like `rows`, in flat memory. Other statements may run meanwhile, on other tables."""
 
     @abstractmethod
-    def transaction(self) -> AbstractContextManager[object]:
-        """All or nothing. An inner transaction is part of the outer one."""
+    def transaction(self, shared: bool = False) -> AbstractContextManager[object]:
+        """All or nothing. An inner transaction is part of the outer one.
+
+        A site's transactions take turns. Only a `shared` one may run beside another.
+        """
+
+    @property
+    @abstractmethod
+    def in_transaction(self) -> bool: ...
 
     @abstractmethod
     def script(self, sql: str) -> None:
         """Run several statements inside the current transaction."""
 
     @abstractmethod
-    def set_lazy_sync(self, lazy: bool) -> None:
-        """Lazy commits are whole and outlive a kill; a power cut may undo the last of them."""
+    def set_crawling(self, crawling: bool) -> None:
+        """Prepare for many short transactions beside other workers', or go back to the usual."""
 
     @abstractmethod
     def numbers(self, values: Iterable[int]) -> Any:
         """The value for the mark in `dialect["among"]`, as in `WHERE id {among}`."""
 
     @abstractmethod
-    def schema_version(self, lock: bool = False) -> int: ...
+    def continue_ids(self, table: str) -> None:
+        """After rows were inserted with ids of their own."""
 
     @abstractmethod
-    def set_schema_version(self, version: int) -> None: ...
+    def schema_version(self) -> int: ...
+
+    @abstractmethod
+    def set_schema_version(self, version: int) -> None:
+        """Call it before the statements that bring the tables there, in their transaction."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -63,6 +80,14 @@ class Database(ABC):
     @property
     def among(self) -> str:
         return self.dialect["among"]
+
+    def attempt(self, work: Callable[[], T], shared: bool = False) -> T:
+        """Do `work` in a transaction, and again from the start if the server restarts meanwhile."""
+        for _attempt in range(0 if self.in_transaction else _ATTEMPTS - 1):
+            with suppress(ConnectionLostError), self.transaction(shared):
+                return work()
+        with self.transaction(shared):
+            return work()
 
     def row(self, sql: str, *values: Any) -> Row | None:
         return next(iter(self.rows(sql, *values)), None)
@@ -73,6 +98,16 @@ class Database(ABC):
 
     def column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.rows(sql, *values)]
+
+
+def busy(site: str) -> BusyError:
+    message = _("Another run is using the state of {site}. Wait for it to end.")
+    return BusyError(message.format(site=site))
+
+
+def storable(text: str) -> str:
+    """PostgreSQL's text cannot hold NUL. Browsers show it as this character too."""
+    return text.replace("\0", "\ufffd")
 
 
 def chunks(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:

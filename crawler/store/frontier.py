@@ -51,14 +51,15 @@ def add(db: Database, ids: Iterable[int], rank: Rank) -> None:
     )
 
 
-def lease(db: Database, worker: int, count: int, quick: bool) -> list[Lease]:
+def lease(db: Database, worker: int, count: int, quick: bool, spared: bool = False) -> list[Lease]:
+    """A `spared` worker gets no row that another died holding."""
+    # As a plain subquery PostgreSQL might run it again for each row, and pass the limit.
     ids = db.column(
-        "UPDATE frontier SET worker = ? WHERE page_id IN (SELECT page_id FROM frontier"
-        f" WHERE worker IS NULL AND ready_at <= ? AND {_lane(quick)}"
-        f" ORDER BY rank, page_id LIMIT ? {db.dialect['skip_locked']}) RETURNING page_id",
-        worker,
-        time.time(),
-        count,
+        "WITH due AS MATERIALIZED (SELECT page_id FROM frontier WHERE worker IS NULL"
+        f" AND ready_at <= ? AND {_lane(quick)} {'AND deaths = 0' * spared}"
+        f" ORDER BY rank, page_id LIMIT ? {db.dialect['skip_locked']}) UPDATE frontier"
+        " SET worker = ? WHERE page_id IN (SELECT page_id FROM due) RETURNING page_id",
+        *(time.time(), count, worker),
     )
     if not ids:
         return []

@@ -1,17 +1,22 @@
 """Where a site's state lives, and opening and locking it."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_state_path
 
-from crawler.errors import BusyError, SitecombError
+from crawler.errors import SitecombError, UsageError
 from crawler.i18n import _
-from crawler.store.database import Database
+from crawler.store.database import Database, busy
 from crawler.store.schema import migrate
 from crawler.store.sqlite import SQLite
+
+if TYPE_CHECKING:
+    from crawler.store.server import Server
 
 _FILE = "state.sqlite"
 
@@ -24,10 +29,13 @@ class Location:
     """For what belongs to this machine: the lock, the list of published files, saved files."""
     server: str | None = field(default=None, repr=False)
 
+    @property
+    def file(self) -> Path:
+        return self.folder / _FILE
+
     def open(self) -> Database:
         """The store, made if it is not there yet."""
-        self.make_folder()
-        db = SQLite(self.folder / _FILE)
+        db = self.connect()
         try:
             migrate(db)
         except BaseException:
@@ -35,8 +43,24 @@ class Location:
             raise
         return db
 
+    def connect(self) -> Database:
+        """The database as it is, perhaps without tables."""
+        if self._server:
+            from crawler.store.postgres import Postgres
+
+            return Postgres(self._server, self.key)
+        self.make_folder()
+        return SQLite(self.file)
+
+    @cached_property
+    def _server(self) -> "Server | None":
+        return _server_at(self.server) if self.server else None
+
     def exists(self) -> bool:
-        return (self.folder / _FILE).exists()
+        if not self.server:
+            return self.file.exists()
+        with closing(self.connect()) as db:
+            return db.schema_version() > 0
 
     def open_existing(self) -> closing[Database]:
         if not self.exists():
@@ -60,12 +84,12 @@ class Location:
         try:
             lock.acquire()
         except Timeout:
-            message = _("Another run is using the state of {site}. Wait for it to end.")
-            raise BusyError(message.format(site=self.key)) from None
+            raise busy(self.key) from None
         except OSError as error:
             raise self._unusable(error) from error
         try:
-            yield
+            with self._server.lock(self.key, job) if self._server else nullcontext():
+                yield
         finally:
             lock.release()
 
@@ -87,4 +111,19 @@ def locate(state: str | None, key: str) -> Location:
 
 
 def stored_keys(state: str | None) -> list[str]:
+    if state and "://" in state:
+        server = _server_at(state)
+        from crawler.store.postgres import sites_on
+
+        return sorted(sites_on(server))
     return sorted(file.parent.name for file in state_root(state).glob(f"*/{_FILE}"))
+
+
+def _server_at(address: str) -> "Server":
+    try:
+        from crawler.store.server import Server
+    except ImportError:
+        raise UsageError(
+            _("PostgreSQL needs psycopg. Install it with: pip install 'sitecomb[postgres]'")
+        ) from None
+    return Server(address)

@@ -1,5 +1,6 @@
 """What the process that leads a run tells its workers, and later readers of the store."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from crawler.store import facts
@@ -20,6 +21,8 @@ class Plan(NamedTuple):
     """Pages from this id on were found by this run."""
     options: dict[str, Any]
     """`CrawlOptions.public()`."""
+    secrets: Sequence[str] = ()
+    """The marks of the lead's headers and password: see `crawl.credentials`."""
 
 
 def save(db: Database, plan: Plan) -> None:

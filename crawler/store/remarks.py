@@ -12,6 +12,10 @@ class Remark(StrEnum):
     HASH_ROUTE = "hash_route"
     BLOCKED_ORIGIN = "blocked_origin"
     WARNING = "warning"
+    REFUSAL = "refusal"
+    """Why a node would not crawl."""
+    NO_NODES = "no_nodes"
+    """That none did, and why."""
 
 
 def add(db: Database, kind: Remark, values: Iterable[str]) -> None:

@@ -103,10 +103,7 @@ def add_to_tally(db: Database, run_id: int, more: Tally) -> None:
     )
 
 
-def tally(db: Database, run_id: int, lock: bool = False) -> Tally:
-    """With `lock`, no other worker adds to it until this transaction ends."""
-    if lock:
-        add_to_tally(db, run_id, Tally())
+def tally(db: Database, run_id: int) -> Tally:
     query = "SELECT requests, unchanged, failures, bytes FROM runs WHERE id = ?"
     return Tally(*db.rows(query, run_id)[0])
 

@@ -31,8 +31,9 @@ CREATE TABLE runs (
 
 CREATE TABLE workers (
     id {serial},
-    seen_at DOUBLE PRECISION NOT NULL,
-    slots INTEGER NOT NULL DEFAULT 0  -- its part of the requests in flight
+    name TEXT NOT NULL,  -- its process or its Scrapyd job
+    turns BIGINT NOT NULL DEFAULT 0,  -- rises with each of its transactions
+    slots INTEGER  -- its part of the requests in flight; NULL unless it fetches
 );
 
 -- Things that a run noticed, for its summary: hash routes, blocked origins.
@@ -194,13 +195,13 @@ def migrate(db: Database) -> None:
     if db.schema_version() == len(MIGRATIONS):
         return
     with db.transaction():
-        version = db.schema_version(lock=True)
+        version = db.schema_version()
         if version > len(MIGRATIONS):
             raise SitecombError(
                 _(
                     "The state in {place} is from a newer sitecomb. Upgrade sitecomb to use it."
                 ).format(place=db.place)
             )
+        db.set_schema_version(len(MIGRATIONS))
         for migration in MIGRATIONS[version:]:
             db.script(migration.format_map(db.dialect))
-        db.set_schema_version(len(MIGRATIONS))

@@ -81,7 +81,7 @@ class SQLite(Database):
             raise self._explain(error) from None
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, shared: bool = False) -> Iterator[None]:
         if self._connection.in_transaction:
             yield
             return
@@ -93,18 +93,26 @@ class SQLite(Database):
             self._connection.rollback()
             raise
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
     def script(self, sql: str) -> None:
         # `executescript` would commit the open transaction.
         for statement in re.sub("--.*", "", sql).split(";"):
             self.execute(statement)
 
-    def set_lazy_sync(self, lazy: bool) -> None:
-        self.execute(f"PRAGMA synchronous = {'NORMAL' if lazy else 'FULL'}")
+    def set_crawling(self, crawling: bool) -> None:
+        # Such commits are whole and outlive a kill; a power cut may undo the last of them.
+        self.execute(f"PRAGMA synchronous = {'NORMAL' if crawling else 'FULL'}")
 
     def numbers(self, values: Iterable[int]) -> str:
         return json.dumps(list(values))
 
-    def schema_version(self, lock: bool = False) -> int:
+    def continue_ids(self, table: str) -> None:
+        """AUTOINCREMENT sees to it."""
+
+    def schema_version(self) -> int:
         return int(self.value("PRAGMA user_version"))
 
     def set_schema_version(self, version: int) -> None:

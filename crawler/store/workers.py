@@ -1,12 +1,42 @@
 """Who is crawling, and the limits that they share."""
 
-import time
+from collections.abc import Callable
 from typing import NamedTuple
 
+from crawler.errors import BusyError
+from crawler.i18n import _
 from crawler.store import frontier
-from crawler.store.database import Database
+from crawler.store.database import Database, T
 
-PRESUMED_DEAD_AFTER = 15.0
+
+class DismissedError(BusyError):
+    """This worker's place is gone: it was taken for dead, or its run is over or has a new lead."""
+
+
+class Seat:
+    """A worker's right to write. Whoever has lost it cannot commit, however late it comes."""
+
+    def __init__(self, db: Database, worker: int) -> None:
+        self.worker = worker
+        self.is_spared = False
+        """Leave to others the rows that a worker died holding."""
+        self._db = db
+        self._turn = 0
+
+    def commit(self, work: Callable[[], T], shared: bool = False) -> T:
+        """`Database.attempt`, which takes effect once even if the answer to a commit is lost."""
+        db, results = self._db, list[T]()
+        turn = self._turn = self._turn + 1
+
+        def once() -> T:
+            take = "UPDATE workers SET turns = ? WHERE id = ? AND turns < ?"
+            if db.execute(take, turn, self.worker, turn):
+                results.append(work())
+            elif not db.row("SELECT 1 FROM workers WHERE id = ?", self.worker):
+                raise DismissedError(_("Another run has taken this site over. Wait for it to end."))
+            return results[-1]
+
+        return db.attempt(once, shared)
 
 
 class Share(NamedTuple):
@@ -20,24 +50,33 @@ class Share(NamedTuple):
     stopped: bool
 
 
-def join(db: Database) -> int:
-    return int(db.value("INSERT INTO workers (seen_at) VALUES (?) RETURNING id", time.time()))
+def join(db: Database, name: str = "") -> int:
+    """`name` is what the lead knows the worker's process or job by."""
+    return int(db.value("INSERT INTO workers (name) VALUES (?) RETURNING id", name))
 
 
 def leave(db: Database, worker: int, died: bool = False) -> None:
-    with db.transaction():
-        frontier.release(db, worker, died)
+    """Give up the worker's place, and return its leases to the frontier."""
+
+    def vacate() -> None:
+        # First, so that a lease which is being taken at this moment is returned too.
         db.execute("DELETE FROM workers WHERE id = ?", worker)
+        frontier.release(db, worker, died)
+
+    db.attempt(vacate)
 
 
-def present(db: Database) -> list[int]:
-    return db.column("SELECT id FROM workers")
+def dismiss(db: Database, name: str, died: bool) -> bool:
+    """False if it never joined, or left by itself."""
+    named = db.column("SELECT id FROM workers WHERE name = ?", name)
+    for worker in named:
+        leave(db, worker, died)
+    return bool(named)
 
 
-def bury(db: Database, silent_for: float = PRESUMED_DEAD_AFTER) -> None:
-    """Return to the frontier what silent workers hold."""
-    for worker in db.column("SELECT id FROM workers WHERE seen_at <= ?", time.time() - silent_for):
-        leave(db, worker, died=True)
+def present(db: Database) -> dict[int, tuple[str, int]]:
+    """Each worker's name, and a number that rises while it lives."""
+    return {id: (name, turns) for id, name, turns in db.rows("SELECT id, name, turns FROM workers")}
 
 
 def check_in(
@@ -50,28 +89,20 @@ def check_in(
     paused_until: float,
     backoffs: int,
 ) -> Share:
-    """Report in, pass on any slow-down, and take a fair part of the `limit` in flight.
+    """Pass on any slow-down, and take a fair part of the `limit` in flight. For `Seat.commit`.
 
     A worker takes only slots that the others have given up, so the limit holds while they come
     and go.
     """
-    with db.transaction():
-        # The update also locks the run's row, so that workers take turns here.
-        paused_until, backoffs, stopped = db.rows(
-            "UPDATE runs SET backoffs = backoffs + ?,"
-            " paused_until = CASE WHEN paused_until > ? THEN paused_until ELSE ? END"
-            " WHERE id = ? RETURNING paused_until, backoffs, stopped",
-            *(backoffs, paused_until, paused_until, run_id),
-        )[0]
-        others = db.rows("SELECT id, slots FROM workers WHERE id <> ?", worker)
-        workers, position = len(others) + 1, sum(other < worker for other, _ in others)
-        fair = limit // workers + (position < limit % workers)
-        slots = max(0, min(fair, limit - sum(held for _, held in others)))
-        db.execute(
-            "INSERT INTO workers VALUES (?, ?, ?) ON CONFLICT (id)"
-            " DO UPDATE SET seen_at = excluded.seen_at, slots = excluded.slots",
-            worker,
-            time.time(),
-            max(slots, in_flight),
-        )
+    paused_until, backoffs, stopped = db.rows(
+        "UPDATE runs SET backoffs = backoffs + ?,"
+        " paused_until = CASE WHEN paused_until > ? THEN paused_until ELSE ? END"
+        " WHERE id = ? RETURNING paused_until, backoffs, stopped",
+        *(backoffs, paused_until, paused_until, run_id),
+    )[0]
+    others = db.rows("SELECT id, slots FROM workers WHERE id <> ? AND slots IS NOT NULL", worker)
+    workers, position = len(others) + 1, sum(other < worker for other, _held in others)
+    fair = limit // workers + (position < limit % workers)
+    slots = max(0, min(fair, limit - sum(held for _other, held in others)))
+    db.execute("UPDATE workers SET slots = ? WHERE id = ?", max(slots, in_flight), worker)
     return Share(slots, position, workers, paused_until, backoffs, stopped is not None)

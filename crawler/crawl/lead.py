@@ -148,7 +148,7 @@ class Lead:
 
         try:
             async with member.attending(on_beat, spider.fail):
-                await job.hosts.survey(plan.origin, start.robots_txt)
+                await job.hosts.survey(plan.origin, start.robots_txt, start.reply)
                 on_beat()
                 await until_empty()
                 if plan.quick and not member.is_stopped:

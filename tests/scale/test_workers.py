@@ -1,0 +1,115 @@
+"""`--workers N`, on both databases."""
+
+import os
+import signal
+import time
+from itertools import pairwise
+
+import pytest
+
+from crawler.store import frontier
+from tests.scale.senders import Senders, needs_proc, wait_until
+from tests.support.pages import articles, error, file, page
+
+pytestmark = needs_proc
+
+
+@pytest.fixture
+def start(sitecomb, any_state):
+    """Starts a crawl with three workers. Returns its process, and who sends its requests."""
+    sitecomb.state = any_state
+
+    def start_crawl(*options, portal=None):
+        senders = Senders(sitecomb.site)
+        if portal:
+            portal.throttle(until=lambda: len(senders.requests) >= 3)
+            options += portal.options
+        lead = sitecomb.start_crawl("--workers", 3, "--json", *options)
+        senders.roots.append(lead.pid)
+        return lead, senders
+
+    return start_crawl
+
+
+def test_three_workers_write_the_files_of_one(sitecomb, portal, start):
+    portal.site.most_in_flight = 0
+    lead, senders = start("--concurrency", 7, portal=portal)
+    sitecomb.finish(lead)
+    assert len(senders.requests) == 3
+    assert sitecomb.files() == portal.files
+    assert portal.repeats() < 0.01 * len(portal.routes)
+    assert portal.site.most_in_flight == 7
+
+
+def test_a_killed_worker_loses_nothing(sitecomb, portal, start):
+    lead, senders = start(portal=portal)
+    senders.wait_for(3)
+    os.kill(max(senders.requests.keys() - {lead.pid}), signal.SIGKILL)
+    sitecomb.finish(lead)
+    assert sitecomb.files() == portal.files
+
+
+def test_the_next_run_finishes_for_a_killed_lead(sitecomb, portal, start):
+    lead, senders = start(portal=portal)
+    senders.wait_for(3)
+    lead.kill()
+    # Its output ends only when the orphans, which share it, have left too.
+    sitecomb.finish(lead, code=-signal.SIGKILL)
+    assert sitecomb.crawl(*portal.options, "--json").json["resumed"]
+    assert sitecomb.files() == portal.files
+
+
+def test_max_pages_holds_across_workers(sitecomb, portal, start):
+    lead, senders = start("--max-pages", 300, portal=portal)
+    assert sitecomb.finish(lead).json["requests"] == 300
+    assert len(senders.requests) == 3
+    assert sum(target in portal.routes for target in portal.site.targets) == 300
+
+
+@pytest.mark.parametrize("any_state", ["sqlite"], indirect=True)
+def test_a_url_that_kills_workers_is_set_aside(sitecomb, site, start):
+    def kill_whoever_asks(visit):
+        os.kill(senders.of(visit), signal.SIGKILL)
+        return page()
+
+    site.routes = articles(30) | {"/post/20": kill_whoever_asks}
+    for _run in range(frontier.SET_ASIDE_AFTER + 1):
+        lead, senders = start()
+        if (outcome := sitecomb.finish(lead, code=None)).code == 0:
+            break
+    assert outcome.json["failed"] == 1
+    assert sitecomb.listed() == site.routes.keys() - {"/post/20"}
+    assert "set aside" in sitecomb.on_state("why", site.url("/post/20"), code=None).text
+
+
+@pytest.mark.parametrize("any_state", ["postgres"], indirect=True)
+@pytest.mark.parametrize(
+    ("options", "robots"), [(("--rate", 10), ""), ((), "User-agent: *\nCrawl-delay: 0.1")]
+)
+def test_the_rate_holds_across_workers(sitecomb, site, start, options, robots):
+    site.routes = articles(2000) | {"/robots.txt": file(robots)}
+    lead, senders = start(*options)
+    wait_until(lambda: len(senders.requests) == 3 and min(senders.requests.values()) >= 7)
+    lead.send_signal(signal.SIGINT)
+    sitecomb.finish(lead, code=130)
+    times = [visit.at for visit in site.visits[-20:]]
+    assert times[-1] - times[0] > 19 * 0.1 * 0.8
+
+
+@pytest.mark.parametrize("any_state", ["postgres"], indirect=True)
+def test_one_workers_429_pauses_all(sitecomb, site, start):
+    refused_at = []
+
+    def refuse_once(_visit):
+        if len(senders.requests) < 3 or refused_at:
+            return page(delay=0.1)
+        refused_at.append(time.time())
+        return error(429, {"Retry-After": "3"})
+
+    site.routes = {path: refuse_once for path in articles(2000)} | {"/": articles(2000)["/"]}
+    lead, senders = start()
+    wait_until(lambda: refused_at and site.visits[-1].at > refused_at[0] + 3)
+    lead.send_signal(signal.SIGINT)
+    sitecomb.finish(lead, code=130)
+    times = [visit.at for visit in site.visits if visit.at >= refused_at[0] - 1]
+    assert max(later - earlier for earlier, later in pairwise(times)) > 1.5

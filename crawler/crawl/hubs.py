@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
+from crawler.store import pages
 from crawler.store.database import Database
 from crawler.store.places import HUB_FANOUT
 
@@ -30,23 +31,26 @@ def first_pages(db: Database, checked_before: float, news_since: int, most: int)
     # A menu page may be a list whose items are all on the start page too, so the menu's largest
     # pages count as well.
     rows = db.rows(
-        f"SELECT id, url, depth, yielded_at > ? {_PLACED} WHERE checked_at < ? AND {_MAY_BE_LIST}"
+        f"SELECT id, url, depth, yielded_at > ?, length(targets) / 4 {_PLACED}"
+        f" LEFT JOIN links ON links.page_id = id WHERE checked_at < ? AND {_MAY_BE_LIST}"
         " AND seeded <> 1 AND (yielded_at > ? OR (fanout >= ? AND depth <= ?) OR id IN"
         "  (SELECT page_id FROM places LEFT JOIN links USING (page_id) WHERE depth = 1"
         "   ORDER BY coalesce(length(targets), 0) DESC, page_id LIMIT ?))"
-        " ORDER BY coalesce(depth, ?), CASE WHEN fanout >= ? THEN 0 ELSE 1 END, checked_at, id",
+        " ORDER BY coalesce(depth, ?), CASE WHEN fanout >= ? THEN 0 ELSE 1 END,"
+        f" checked_run, {pages.SCATTERED}",
         *(news_since, checked_before, news_since, HUB_FANOUT, _DEEPEST_LIST, _MENU_PAGES),
         *(_DEEPEST_LIST, HUB_FANOUT),
     )
     articles = _families_of_articles(db, {_family(url) for _, url, *_ in rows})
     proven, lists, guesses = [], [], []
-    for id, url, depth, has_yielded in rows:
+    for id, url, depth, has_yielded, links in rows:
         is_later = _LATER_PAGE.search(url)
         if has_yielded:
             proven.append(id)
         elif not is_later and _family(url) not in articles:
             lists.append(id)
-        elif not is_later or depth == 1:  # In a menu, list-7.html may be section 7.
+        elif (links or 0) > HUB_FANOUT and (depth == 1 or not is_later):
+            # In a menu, list-7.html may be section 7.
             guesses.append(id)
     return (proven + lists + guesses[: min(most // 3, _MOST_GUESSES)])[:most]
 

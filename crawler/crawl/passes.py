@@ -55,7 +55,8 @@ def queue(db: Database, plan: Plan, reading: int) -> bool:
 
 def end(db: Database, plan: Plan, stop: Stop) -> None:
     if not plan.quick:
-        facts.put(db, "pass", Pass.PAUSED if stop is Stop.MAX_TIME else None)
+        is_paused = stop is Stop.MAX_TIME and not frontier.is_empty(db, quick=False)
+        facts.put(db, "pass", Pass.PAUSED if is_paused else None)
 
 
 def _can_resume(db: Database, now: int) -> bool:

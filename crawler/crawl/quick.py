@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 
 from crawler.crawl import hubs
-from crawler.store import frontier
+from crawler.store import frontier, pages
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
 from crawler.store.places import HUB_FANOUT
@@ -15,14 +15,12 @@ _LEAST_FOR_HUBS = 50
 _LEAST_SLICE = 12
 _NEXT_PAGES = 2
 _WEEK = 7 * 86_400
-# Neighbours are scattered, so that the guard sees a fair sample and not one deleted section.
-_OLDEST_FIRST = "ORDER BY coalesce(checked_run, 0), (CAST(id AS BIGINT) * 40503) & 65535, id"
 _WAS_REFUSED = "(checked_run IS NOT NULL AND status IS NULL AND failing_since IS NULL)"
 
 
 def queue_hubs(db: Database, plan: Plan, not_checked_since: float) -> None:
     """Queue the first pages of lists. A quarter of the allowance is kept for what they show."""
-    allowance = max(_site_size(db) // _SHARE_OF_SITE, _LEAST_FOR_HUBS) - 1
+    allowance = max(_site_size(db, plan) // _SHARE_OF_SITE, _LEAST_FOR_HUBS) - 1
     ids = hubs.first_pages(db, not_checked_since, int(time.time()) - _WEEK, allowance * 3 // 4)
     frontier.add(db, ids, Rank.HUB)
     _allow(db, plan, allowance - len(ids))
@@ -51,7 +49,7 @@ def follow_news(
 
 def queue_slice(db: Database, plan: Plan) -> None:
     """Re-check enough to go round the site in a week, if the allowance leaves room for that."""
-    size = _site_size(db)
+    size = _site_size(db, plan)
     earlier = db.value("SELECT max(started_at) FROM runs WHERE id < ?", plan.run_id) or 0
     due = db.value("SELECT count(*) FROM pages") * (time.time() - earlier) / _WEEK
     room = size // _SHARE_OF_SITE - db.value(
@@ -66,17 +64,19 @@ def queue_slice(db: Database, plan: Plan) -> None:
     for kind in ("NOT", ""):
         ids = db.column(
             f"SELECT id FROM pages LEFT JOIN answers ON page_id = id WHERE {kind} {_WAS_REFUSED}"
-            f" AND coalesce(checked_run, 0) <> ? {_OLDEST_FIRST} LIMIT ?",
+            " AND coalesce(checked_run, 0) <> ?"
+            f" ORDER BY coalesce(checked_run, 0), {pages.SCATTERED} LIMIT ?",
             *(plan.run_id, count),
         )
         frontier.add(db, ids, Rank.QUICK)
 
 
-def _site_size(db: Database) -> int:
+def _site_size(db: Database, plan: Plan) -> int:
     return int(
         db.value(
             "SELECT count(*) FROM pages LEFT JOIN answers ON page_id = id"
-            " WHERE fingerprint IS NOT NULL OR doubted = 1"
+            " WHERE id < ? AND (fingerprint IS NOT NULL OR doubted = 1)",
+            plan.first_new_id,
         )
     )
 

@@ -17,7 +17,7 @@ from crawler.publish.guard import Finding, Guard
 from crawler.publish.listings import Listings
 from crawler.publish.places import place
 from crawler.reasons import Reason
-from crawler.store import doubts, facts, pages, runs, traps
+from crawler.store import doubts, facts, frontier, pages, runs, traps
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
@@ -42,6 +42,8 @@ class Conclusion:
         summary: Summary,
     ) -> None:
         self._db, self._plan, self._options, self._gate = db, plan, options, gate
+        if stop is Stop.MAX_TIME and not plan.quick and frontier.is_empty(db, quick=False):
+            stop = Stop.FINISHED  # The last answers came in while it wound down.
         self._stop, self._summary = stop, summary
         self._is_complete = stop is Stop.FINISHED and not plan.quick
         self._start_id = pages.id_of(db, plan.start) or 0

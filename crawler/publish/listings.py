@@ -58,10 +58,13 @@ class Listings:
         db.execute("DELETE FROM removals WHERE removed_at < ?", now - _REMOVALS_KEPT)
 
     def add(self, but_sketch: int | None = None) -> None:
+        """All that qualify, but for the pages with that sketch and those found through them."""
         is_new = "NOT EXISTS (SELECT 1 FROM listings WHERE profile = ? AND listings.page_id = id)"
         found = self._pages(
-            f"SELECT id FROM pages WHERE {_QUALIFIES} AND {is_new}",
-            (self._profile, self._profile),
+            f"SELECT id FROM pages WHERE {_QUALIFIES} AND {is_new} AND NOT EXISTS"
+            " (SELECT 1 FROM places JOIN answers ON answers.page_id = parent_id"
+            " WHERE places.page_id = id AND sketch = ?)",
+            (self._profile, self._profile, but_sketch),
             f"SELECT id, coalesce(depth, {_ORPHAN_DEPTH}), {_IS_ARTICLE}, sketch, fingerprint,"
             f" rendered, device, extras, {_TIMES} FROM {_PAGE} WHERE id {self._db.among}",
         )

@@ -13,6 +13,8 @@ IS_LISTED = f"EXISTS (SELECT 1 FROM listings WHERE {_ANY_PROFILE} AND listings.p
 WAS_LISTED = f"EXISTS (SELECT 1 FROM removals WHERE {_ANY_PROFILE} AND removals.key = pages.key)"
 WAS_ADVERTISED = f"(sitemap_id IS NOT NULL OR {IS_LISTED} OR {WAS_LISTED})"
 """Conditions on a row of `pages`."""
+SCATTERED = "(CAST(id AS BIGINT) * 40503) & 65535, id"
+"""An order that parts neighbours, so that a few pages are a fair sample and not one section."""
 
 
 class Seeded(IntEnum):
@@ -117,9 +119,10 @@ def mark_failed(db: Database, failures: Mapping[int, str], run_id: int, now: int
 
 
 def validators(db: Database, url: str, reading: int) -> tuple[str | None, str | None]:
+    """None for a doubted page, whose links this run may yet decide to read again."""
     row = db.row(
         "SELECT etag, last_modified FROM answers JOIN pages ON id = page_id"
-        " WHERE key = ? AND reading = ?",
+        " WHERE key = ? AND reading = ? AND doubted = 0",
         url_key(url),
         reading,
     )

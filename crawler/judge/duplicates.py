@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from itertools import groupby
 from operator import itemgetter
 
+from crawler.hashing import url_key
 from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
 from crawler.store.database import Database
@@ -39,6 +40,24 @@ def duplicates(
             # An app's routes share one shell, and differ only once it is rendered.
             reason = Reason.APP_SHELL if why == Reason.APP_SHELL else Reason.DUPLICATE
             yield id, Verdict(reason, ranked[0][4])
+
+
+def copies_read_apart(db: Database, profile: str) -> list[tuple[int, int, str]]:
+    """The last run's copies, with their original's id and URL, where only one was read again.
+
+    Their bodies are of different ages, so a difference between them proves nothing.
+    """
+    rows = db.rows(
+        "SELECT id, checked_run, detail FROM verdicts JOIN pages ON id = page_id"
+        " WHERE profile = ? AND reason = ?",
+        *(profile, Reason.DUPLICATE.value),
+    )
+    query = "SELECT id FROM pages WHERE key = ? AND checked_run <> ?"
+    return [
+        (id, original, url)
+        for id, run, url in rows
+        for original in db.column(query, url_key(url), run)
+    ]
 
 
 def copies_of_doubted(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from crawler.config.options import CrawlOptions
 from crawler.exporters.profiles import PROFILES
 from crawler.judge.canonicals import Canonicals
-from crawler.judge.duplicates import copies_of_doubted, duplicates
+from crawler.judge.duplicates import copies_of_doubted, copies_read_apart, duplicates
 from crawler.judge.gate import Gate
 from crawler.judge.standing import Standing
 from crawler.judge.trapped import trapped
@@ -31,6 +31,7 @@ class Judge:
     def run(self) -> None:
         """Write the `verdicts` table. A page without a row there qualifies."""
         db, standing = self._db, self._standing
+        copies = copies_read_apart(db, self._profile)
         db.execute("DELETE FROM verdicts WHERE profile = ?", self._profile)
         self._exclude(self._own_verdicts())
         canonicals = Canonicals(db, self._plan, self._options, self._gate, self._profile, standing)
@@ -38,6 +39,11 @@ class Judge:
         if self._profile == self._options.profiles[0]:
             canonicals.save_ignored()
         self._exclude(trapped(db, self._gate.rules, standing))
+        self._exclude(
+            (id, Verdict(Reason.DUPLICATE, url))
+            for id, original, url in copies
+            if standing[id] == standing[original] == Standing.IN
+        )
         self._exclude(duplicates(db, self._profile, standing, canonicals.targets))
         if Standing.AS_PUBLISHED in standing:
             self._exclude(copies_of_doubted(db, self._profile, standing, self._plan.first_new_id))

@@ -74,3 +74,18 @@ def test_chinese_slugs_keep_their_lower_case_escapes_through_a_rename(site, site
     sitecomb.crawl()
     assert sitecomb.listed() == {"/", new}
     assert not sitecomb.lines("dead-links.txt")
+
+
+def test_two_spellings_of_a_tag_stay_one_page_until_both_are_read_again(site, sitecomb):
+    spellings = ("/?tag=%E6%98%A5", "/?tag=%e6%98%a5")
+    site.routes = {"/": page(*spellings)} | dict.fromkeys(spellings, page(text="一篇文章"))
+    sitecomb.crawl()
+    site.routes |= dict.fromkeys(spellings, page(text="两篇文章"))
+    sitecomb.crawl("--max-pages", 2)
+    assert len(set(spellings) & set(site.targets)) == 1
+    assert sitecomb.listed() == {"/", spellings[0]}
+
+    site.routes[spellings[1]] = page(text="另一个页面")
+    for _ in range(2):  # The first only ends the pass that was cut short.
+        sitecomb.crawl()
+    assert sitecomb.listed() == {"/", *spellings}

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from crawler.cli import output
 from crawler.errors import Exit, UsageError
-from crawler.i18n import N_, _, set_language
+from crawler.i18n import CATALOGUES, N_, _, language_of, set_language
 
 COMMANDS = {
     "crawl": N_("Crawl a site and publish its sitemaps."),
@@ -23,7 +23,6 @@ COMMANDS = {
 JOB = "job"
 """The unlisted command that `run` and `schedule` start for each site."""
 
-_LANGUAGES = ("en", "zh")
 _language: str | None = None
 
 
@@ -68,8 +67,8 @@ def _apply_shared_options(arguments: Sequence[str]) -> list[str]:
         if name != "--lang":
             rest.append(word)
             continue
-        language = (value if equals else next(words, "")).lower().replace("-", "_").split("_")[0]
-        if language not in _LANGUAGES:
+        language = language_of(value if equals else next(words, ""))
+        if language not in CATALOGUES:
             raise UsageError(_("--lang takes en or zh."))
         _language = language
     set_language(_language)

@@ -1,8 +1,8 @@
 """Help texts, laid out here so that every word of them can be translated."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from shutil import get_terminal_size
-from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from crawler.i18n import _
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from typer.core import TyperCommand
 
 _NARROWEST_TEXT = 30
+# Chinese may break after any character, except inside a Latin word or next to its punctuation.
+_UNBREAKABLE = re.compile(r" ?[（“]?(?:[!-~]+|\S)[，。、：；？）”]*")
 
 
 def overview(commands: Mapping[str, str]) -> list[str]:
@@ -46,7 +48,7 @@ def manual(command: "TyperCommand", purpose: str) -> list[str]:
             sentences.append(_("May be repeated."))
         if isinstance(default := getattr(parameter, "show_default", None), str):
             sentences.append(_("Default: {value}.").format(value=default))
-        rows.append((label, " ".join(sentences)))
+        rows.append((label, " ".join(sentences).replace("。 ", "。")))
     return [
         _("Usage: {line}").format(line=" ".join([*usage, "[OPTIONS]"])),
         "",
@@ -69,7 +71,16 @@ def _table(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
     left = max(len(label) for label, _text in rows)
     room = max(get_terminal_size().columns - left - 5, _NARROWEST_TEXT)
     for label, text in rows:
-        # A Chinese character takes two columns.
-        lines = wrap(text, room if text.isascii() else room // 2, break_on_hyphens=False)
-        for number, line in enumerate(lines or [""]):
+        for number, line in enumerate(_wrap(text, room)):
             yield f"  {'' if number else label:{left}}  {line}".rstrip()
+
+
+def _wrap(text: str, room: int) -> Iterator[str]:
+    line = ""
+    for piece in _UNBREAKABLE.findall(text):
+        # A Chinese character takes two columns.
+        if line and sum(1 if each.isascii() else 2 for each in line + piece) > room:
+            yield line
+            line = ""
+        line = (line + piece).lstrip()
+    yield line

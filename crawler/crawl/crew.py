@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from crawler.crawl.job import Job
-from crawler.i18n import _
+from crawler.i18n import _, language_tag
 from crawler.store import frontier, remarks, workers
 from crawler.store.remarks import Remark
 
@@ -103,6 +103,7 @@ class LocalCrew:
         # Its own session keeps Ctrl-C for the lead, and -P keeps a stray ./crawler from being run.
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "crawler.crawl.worker"],
+            env=os.environ | {"LANGUAGE": language_tag()},
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             start_new_session=True,

@@ -46,7 +46,8 @@ class Fetcher:
             wait = wait_before_retry(reply, tries)
             if wait is None or reply.fault in _FINAL or (reply.fault and not patient):
                 break
-            if self._pacer.is_out_of_patience:
+            # Where the request before this one failed for good, so will this.
+            if self._pacer.is_out_of_patience or self._pacer.failures_in_a_row - tries > 4:
                 break
             await asyncio.sleep(wait)
             tries += 1

@@ -11,7 +11,7 @@ from crawler.fetch.pacing import Pacer
 from crawler.fetch.retries import is_failure
 from crawler.judge.gate import Gate
 from crawler.page.directives import implied_sitemaps
-from crawler.page.missing import missing_signature
+from crawler.page.missing import missing_signature, says_missing
 from crawler.store import hosts, remarks
 from crawler.store.database import Database
 from crawler.store.plan import Plan
@@ -50,7 +50,7 @@ class Hosts:
         root = origin + (self._plan.folder if origin == self._plan.origin else "/")
         known = hosts.get(self._db, origin)
         missing = known and known.missing
-        if robots := self._gate.robots(origin):
+        if (robots := self._gate.robots(origin)) and not self._pacer.is_out_of_patience:
             missing = await self._probe(root, missing)
             if not self._plan.quick and not self._pacer.is_out_of_patience:
                 reader = SitemapReader(self._db, self._seat, self._gate, self._fetcher, self._pacer)
@@ -82,5 +82,8 @@ class Hosts:
         if is_failure(reply):
             return known
         if reply.status != 200 or not reply.is_html or reply.fault:
+            return None
+        # Routers like to send an unknown address to their home view, which is a real page.
+        if reply.rendered and url != address and not says_missing(reply.body):
             return None
         return missing_signature(reply.body, url, reply.headers)

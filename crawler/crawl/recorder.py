@@ -81,6 +81,7 @@ class Recorder:
         wait, missed = None, False
         if item.failure:
             wait = wait_before_retry(item.reply, lease.tries)
+            pages.note_failure(self._db, lease.page_id, item.failure)
         elif answer is None or answer.reason is None:
             return False
         elif answer.reason == Reason.NOT_FOUND:

@@ -86,7 +86,7 @@ class Judge:
         ) in rows:
             if verdict := by_address(url, profile):
                 yield id, verdict
-            elif failure and (
+            elif lasted is not None and (
                 (lasted >= _FAILURE_EXPIRES_AFTER and (not listed or run == expiring_run))
                 or not (listed or status)
             ):

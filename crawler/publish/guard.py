@@ -66,12 +66,16 @@ class Guard:
         is_enough = failed >= _LEAST_PAGES or (self._is_whole and self._published)
         if self._stop is not Stop.GAVE_UP and not (is_enough and 2 * failed > checked):
             return None
-        commonest = db.value(
-            "SELECT failure FROM pages WHERE checked_run = ? AND failure IS NOT NULL"
-            " GROUP BY failure ORDER BY count(*) DESC, failure LIMIT 1",
+        # A run that gave up leaves pages that were still to be tried again.
+        causes = db.rows(
+            "SELECT failure, count(*) FROM pages WHERE failure IS NOT NULL AND (checked_run = ?"
+            " OR id IN (SELECT page_id FROM frontier WHERE tries > 0))"
+            " GROUP BY failure ORDER BY count(*) DESC, failure",
             run_id,
         )
-        return Finding(Hold.FAILURES, failed, commonest)
+        if self._stop is Stop.GAVE_UP:
+            failed = sum(count for _, count in causes)
+        return Finding(Hold.FAILURES, failed, causes[0][0] if causes else None)
 
     def _challenge(self) -> Finding | None:
         """One near-empty page in the place of most: the same content, or the same but for a token.

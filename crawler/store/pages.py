@@ -118,6 +118,11 @@ def mark_failed(db: Database, failures: Mapping[int, str], run_id: int, now: int
     )
 
 
+def note_failure(db: Database, id: int, failure: str) -> None:
+    """For a page that will be tried again, in case the run gives up first."""
+    db.execute("UPDATE pages SET failure = ? WHERE id = ?", failure, id)
+
+
 def validators(db: Database, url: str, reading: int) -> tuple[str | None, str | None]:
     """None for a doubted page, whose links this run may yet decide to read again."""
     row = db.row(

@@ -44,7 +44,12 @@ _HOLDS: dict[str, str] = {
 def hold_lines(summary: Summary) -> list[str]:
     if not summary.hold:
         return []
-    lines = [_(_HOLDS[summary.hold]).format(count=summary.hold_count)]
+    gave_up = summary.stopped == "gave_up" and summary.hold == Hold.FAILURES
+    lines = [
+        _("Held back: the site kept failing. Check that it is up and lets sitecomb through.")
+        if gave_up
+        else _(_HOLDS[summary.hold]).format(count=summary.hold_count)
+    ]
     if reason := summary.hold_reason:
         label = Reason(reason).label if reason in list(Reason) else reason
         lines.append(_("The main reason: {reason}.").format(reason=label))
@@ -55,6 +60,8 @@ def hold_lines(summary: Summary) -> list[str]:
         if any(file.changed for file in summary.files)
         else _("No published file was changed.")
     )
+    if gave_up:
+        return lines
     return [*lines, _("If the result is right, run again with --accept-changes to publish it.")]
 
 

@@ -64,14 +64,15 @@ class Fleet:
             self._cancel(name)
 
     def _settle(self, ended: dict[str, Node]) -> None:
-        db = self._job.db
+        db, failed = self._job.db, set()
         for name, node in ended.items():
             if workers.dismiss(db, name, died=True) or name in self._silent:
                 self._deaths += 1
             elif node not in self._down_since:
-                self._failures[node] += 1
+                failed.add(node)
                 message = _("A job on the node {node} ended without crawling. See its log there.")
                 self._troubles[node] = message.format(node=node.label)
+        self._failures.update(failed)
         self._due = 0 if ended else time.monotonic() + _LOOK_EVERY
         if not (ended or self._jobs):
             self.relieves_lead = False

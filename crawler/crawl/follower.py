@@ -12,13 +12,14 @@ from crawler.crawl.member import Member
 from crawler.crawl.role import Workplace
 from crawler.crawl.vigil import PRESUMED_DEAD_AFTER, Vigil
 from crawler.errors import SitecombError
+from crawler.fetch.messages import Ask
 from crawler.store import plan as plans
 from crawler.store import runs, workers
 from crawler.store.database import Database
 from crawler.store.location import locate
 from crawler.store.plan import Plan
 from crawler.store.workers import DismissedError, Seat
-from crawler.urls.site import parse_site
+from crawler.urls.site import origin_of, parse_site
 
 _LEAD_GONE_AFTER = 4 * PRESUMED_DEAD_AFTER
 
@@ -57,6 +58,8 @@ class Follower:
         await job.hosts.meet(plan.origin)
         member = Member(job)
         async with member.attending(self._lead_watch(member), spider.fail):
+            if plan.needs_cookies:
+                await _collect_cookies(job)
             await Feeder(job, spider.engine, seat.worker).run(member.should_stop, until_empty=False)
 
     def _lead_watch(self, member: Member) -> Callable[[], None]:
@@ -67,3 +70,14 @@ class Follower:
             member.is_stopped |= is_silent or self._parent not in (None, os.getppid())
 
         return leave_if_orphaned
+
+
+async def _collect_cookies(job: Job) -> None:
+    """Go in by the start page as the lead did. Otherwise every page might redirect to a gate."""
+
+    def ask_for(url: str) -> Ask | None:
+        if origin_of(url) != job.plan.origin or job.gate.refusal_by_robots(url, job.gate.robot):
+            return None
+        return Ask(url)
+
+    await job.fetcher.follow(job.plan.start, ask_for)

@@ -11,6 +11,7 @@ from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
+from crawler.crawl.member import HEARTBEAT
 from crawler.crawl.role import Role
 from crawler.spiders.sitemap import SitemapSpider
 from crawler.summary import Summary
@@ -45,7 +46,8 @@ def _interrupts(crawler: Crawler) -> Iterator[None]:
 
     def interrupt(*_: object) -> None:
         work = getattr(crawler.spider, "work", None)
-        if work and asyncio.current_task(loop) is work:
+        task = asyncio.current_task(loop)
+        if task and (task is work or task.get_name() == HEARTBEAT):
             raise KeyboardInterrupt
         loop.call_soon_threadsafe(fail)
 

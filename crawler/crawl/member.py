@@ -13,6 +13,8 @@ from crawler.store import pages, runs, workers
 from crawler.store.runs import Stop
 
 BEAT = 0.2
+HEARTBEAT = "heartbeat"
+"""The name of its task, which may be interrupted while it waits for the database."""
 _CANARY_TIMEOUT = 15
 
 
@@ -22,13 +24,13 @@ class Member:
         self.job = job
         self.is_stopped = False
         self._fetches = fetches
-        self._place = (0, 1)
+        self._place = (0, 1) if job.seat.worker == job.plan.lead else None
         self._backoffs_sent = 0
         self._backoffs_known: int | None = None
 
     @asynccontextmanager
     async def attending(
-        self, on_beat: Callable[[], None], on_error: Callable[[Exception], None]
+        self, on_beat: Callable[[], None], on_error: Callable[[BaseException], None]
     ) -> AsyncIterator[None]:
         async def keep_beating() -> None:
             try:
@@ -36,12 +38,12 @@ class Member:
                     await asyncio.sleep(BEAT)
                     self._check_in()
                     on_beat()
-            except Exception as error:
+            except (Exception, KeyboardInterrupt) as error:
                 on_error(error)
 
         self._check_in()
         self.job.db.set_crawling(True)
-        heartbeat = asyncio.create_task(keep_beating())
+        heartbeat = asyncio.create_task(keep_beating(), name=HEARTBEAT)
         try:
             yield
         finally:

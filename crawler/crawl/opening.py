@@ -54,7 +54,8 @@ def make_plan(
             facts.put(db, "origin", origin)
     first_new_id = _take_over(db, options.accept_changes)
     where, marks = (origin, site.folder, start.url), list(secrets_by_mark(options, site.key))
-    plan = Plan(run_id, lead, *where, trusted, quick, first_new_id, options.public(), marks)
+    for_workers = (options.public(), marks, start.gave_cookies)
+    plan = Plan(run_id, lead, *where, trusted, quick, first_new_id, *for_workers)
     plans.save(db, plan)
     return plan
 

@@ -28,6 +28,7 @@ class Start(NamedTuple):
     robots_txt: bytes
     reply: Reply | None
     """So that the start page is asked for only once."""
+    gave_cookies: bool = False
 
 
 class Starter:
@@ -58,7 +59,7 @@ class Starter:
                 raise
 
     async def _reach(self, typed: str, folder: str, patient: bool = True) -> Start:
-        url = typed
+        url, cookies = typed, False
         for _hop in range(MOST_REDIRECTS + 1):
             origin = origin_of(url)
             is_downgrade = typed.startswith("https:") and url.startswith("http:")
@@ -74,10 +75,12 @@ class Starter:
             reply = await self._fetcher.fetch(Ask(url, *validators))
             if reply.fault and is_failure(reply):
                 raise UnreachableError(reply, url)
+            cookies |= "set-cookie" in reply.headers
             if (target := redirect_target(reply, url) or _refreshes_to(reply, url)) is None:
                 start = _within_folder(typed, url, rules)
                 is_usable = start == url and not rules.renders(url)
-                return Start(typed, start, self._robots[origin], reply if is_usable else None)
+                usable = reply if is_usable else None
+                return Start(typed, start, self._robots[origin], usable, cookies)
             if not may_redirect(url, target):
                 raise _leads_away(typed, origin_of(target).rpartition("@")[2])
             url = target

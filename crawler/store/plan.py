@@ -23,6 +23,8 @@ class Plan(NamedTuple):
     """`CrawlOptions.public()`."""
     secrets: Sequence[str] = ()
     """The marks of the lead's headers and password: see `crawl.credentials`."""
+    needs_cookies: bool = False
+    """The start page gave the lead cookies, so each worker should fetch its own."""
 
 
 def save(db: Database, plan: Plan) -> None:

@@ -71,6 +71,10 @@ class Postgres(Database):
             except SitecombError as error:
                 self._given_up = error
                 raise
+            except KeyboardInterrupt:
+                # Tidying up must not start the wait again.
+                self._given_up = SitecombError()
+                raise
         if not self._is_set_up:
             self._connection.adapters.register_dumper(str, _TextDumper)
             self._connection.execute(

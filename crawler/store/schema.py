@@ -164,7 +164,7 @@ CREATE TABLE listings (
 CREATE TABLE removals (
     profile TEXT NOT NULL,
     key BIGINT NOT NULL,
-    url TEXT NOT NULL,
+    url TEXT {bytewise} NOT NULL,
     run INTEGER NOT NULL,
     removed_at BIGINT NOT NULL,
     reason TEXT NOT NULL,

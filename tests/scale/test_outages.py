@@ -2,9 +2,11 @@
 
 import random
 import select
+import signal
 import socket
 import socketserver
 import threading
+import time
 from contextlib import suppress
 
 from tests.scale.senders import Senders, needs_proc
@@ -25,6 +27,20 @@ def test_a_crash_of_the_server_loses_nothing(sitecomb, portal, postgres):
     sitecomb.finish(lead)
     assert sitecomb.files() == portal.files
     assert portal.repeats() == 0
+
+
+def test_ctrl_c_does_not_wait_for_the_server(sitecomb, portal, postgres):
+    sitecomb.state = postgres.new_database()
+    portal.throttle(until=lambda: False)
+    lead = sitecomb.start_crawl()
+    portal.site.wait_for_visits(12)
+    postgres.crash()
+    try:
+        time.sleep(0.5)
+        lead.send_signal(signal.SIGINT)
+        sitecomb.finish(lead, code=130, timeout=60)
+    finally:
+        postgres.start()
 
 
 class FlakyLine(socketserver.ThreadingTCPServer):

@@ -9,7 +9,7 @@ import pytest
 
 from crawler.store import frontier
 from tests.scale.senders import Senders, needs_proc, wait_until
-from tests.support.pages import articles, error, file, page
+from tests.support.pages import articles, error, file, page, redirect
 
 pytestmark = needs_proc
 
@@ -67,6 +67,24 @@ def test_max_pages_holds_across_workers(sitecomb, portal, start):
 
 
 @pytest.mark.parametrize("any_state", ["sqlite"], indirect=True)
+def test_each_worker_passes_a_cookie_gate(sitecomb, site, start):
+    def behind_the_gate(answer):
+        def check(visit):
+            if not visit.headers["Cookie"]:
+                return redirect("/gate", 302)
+            time.sleep(0 if len(senders.requests) >= 3 else 0.3)
+            return answer
+
+        return check
+
+    site.routes = {path: behind_the_gate(answer) for path, answer in articles(300).items()}
+    site.routes["/gate"] = redirect("/", 302, {"Set-Cookie": "pass=1"})
+    lead, senders = start()
+    assert sitecomb.finish(lead).json["listed"] == 301
+    assert len(senders.requests) == 3
+
+
+@pytest.mark.parametrize("any_state", ["sqlite"], indirect=True)
 def test_a_url_that_kills_workers_is_set_aside(sitecomb, site, start):
     def kill_whoever_asks(visit):
         os.kill(senders.of(visit), signal.SIGKILL)
@@ -106,7 +124,7 @@ def test_one_workers_429_pauses_all(sitecomb, site, start):
         refused_at.append(time.time())
         return error(429, {"Retry-After": "3"})
 
-    site.routes = {path: refuse_once for path in articles(2000)} | {"/": articles(2000)["/"]}
+    site.routes = dict.fromkeys(articles(2000), refuse_once) | {"/": articles(2000)["/"]}
     lead, senders = start()
     wait_until(lambda: refused_at and site.visits[-1].at > refused_at[0] + 3)
     lead.send_signal(signal.SIGINT)

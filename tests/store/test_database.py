@@ -51,11 +51,11 @@ def test_known_pages_use_up_no_ids(db):
 @pytest.mark.parametrize("in_transaction", [False, True])
 def test_a_stream_outlives_writes_and_may_be_abandoned(db, in_transaction):
     def work():
-        pages.ensure(db, [f"{ROOT}{number}" for number in range(4500)])
+        db.attempt(lambda: pages.ensure(db, [f"{ROOT}{number}" for number in range(4500)]))
         unfinished = db.stream("SELECT id FROM pages")
         next(unfinished)
         rows = ((id, b"") for (id,) in db.stream("SELECT id FROM pages"))
-        db.execute_many("INSERT INTO links VALUES (?, ?)", rows)
+        db.attempt(lambda: db.execute_many("INSERT INTO links VALUES (?, ?)", rows))
         return unfinished
 
     unfinished = db.attempt(work) if in_transaction else work()

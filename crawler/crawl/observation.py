@@ -8,14 +8,11 @@ from crawler.fetch.messages import Fault, Reply
 from crawler.fetch.retries import GONE, REDIRECTS, describe, is_failure
 from crawler.page.charset import page_encoding
 from crawler.page.content import read_content
-from crawler.page.missing import says_missing
 from crawler.page.model import Page
 from crawler.page.read import read_page
 from crawler.reasons import Reason
 from crawler.store.frontier import Lease
 from crawler.store.pages import Answer
-
-_LONGEST_NOTICE = 200
 
 
 @dataclass(slots=True, repr=False)
@@ -72,9 +69,7 @@ def _detail(reply: Reply, reason: Reason) -> str:
 def _judge_rendered(reply: Reply, url: str, page: Page, answer: Answer) -> None:
     sent = read_content(reply.source, page_encoding(reply.source, url, reply.headers))
     answer.rendered = 2 if 2 * sent.length < page.text_length else 1
-    # "No such article" need not look like the app's view for an unknown route.
-    is_brief = reply.lacks_data and page.text_length < _LONGEST_NOTICE
-    if is_brief and says_missing(read_content(reply.body, page.encoding).text):
+    if reply.is_not_found:
         answer.reason = Reason.SOFT_404.value
 
 

@@ -53,7 +53,7 @@ class Reply:
     rendered: bool = False
     source: bytes = b""
     """Of a rendered page, the body as the server sent it."""
-    lacks_data: bool = False
-    """Whether a rendered page asked for data and was told that there is none."""
+    is_not_found: bool = False
+    """Whether a rendered page is an app's way of saying that there is no such page."""
     blocked: tuple[str, ...] = ()
     """Other origins that a rendered page was not allowed to load from."""

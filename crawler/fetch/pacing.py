@@ -95,9 +95,9 @@ class Pacer:
 
     async def keep_pace(self) -> None:
         """Wait for the turn of a further request in a slot that is already taken."""
-        while (delay := max(self._sent_at + self.interval, self.paused_until) - time.time()) > 0:
-            await asyncio.sleep(delay)
-        self._sent_at = time.time()
+        now = time.time()
+        self._sent_at = max(now, self._sent_at + self.interval, self.paused_until)
+        await asyncio.sleep(self._sent_at - now)
 
     async def wait(self, seconds: float) -> None:
         """Sleep for at most `seconds`, and less if something changes."""

@@ -41,6 +41,7 @@ _DIAGNOSTICS = re.compile(
 _SESSION = re.compile(r"(?:sid|sessid|sessionid|token|nonce|formhash)=\w+")
 _NOT_WORDS = re.compile(r"[\W_]+")
 _MOST_ECHOES = 50
+_LONGEST_NOTICE = 200
 
 
 def missing_signature(body: bytes, url: str, headers: Mapping[str, str]) -> int:
@@ -62,8 +63,10 @@ def missing_signature(body: bytes, url: str, headers: Mapping[str, str]) -> int:
     return hash64(_NOT_WORDS.sub("", text).encode())
 
 
-def says_missing(text: str) -> bool:
-    return _SAYS_MISSING.search(text.lower()) is not None
+def says_missing(body: bytes) -> bool:
+    """Whether a rendered page holds little but a message that something was not found."""
+    content = read_content(body, "UTF-8")
+    return content.length < _LONGEST_NOTICE and bool(_SAYS_MISSING.search(content.text.lower()))
 
 
 def _own_links(content: Content) -> list[str]:

@@ -25,6 +25,11 @@ _FLAGS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",
+    # The last three would each start a process for every page. This replaces Playwright's own
+    # list, so the rest repeats what matters of that.
+    "--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,PaintHolding,"
+    "DestroyProfileOnBrowserClose,LensOverlay,OptimizationHints,AimEnabled,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
     "--js-flags=--max-old-space-size=512",
 )
 _SCRIPT = (files("crawler.render") / "page.js").read_text(encoding="utf-8")

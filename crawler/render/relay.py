@@ -56,15 +56,9 @@ class Relay:
         async with self._slots:
             return await self._client.fetch(ask)
 
-    async def page_again(self, ask: Ask) -> Reply:
-        """A reload keeps the slot of the first request, but waits its turn like another."""
-        pacer = self._job.pacer
-        pacer.in_flight -= 1
-        try:
-            await pacer.take_turn()
-        except asyncio.CancelledError:
-            pacer.in_flight += 1
-            raise
+    async def another_page(self, ask: Ask) -> Reply:
+        """A reload or a probe: it has the slot of the page that caused it, but keeps the pace."""
+        await self._job.pacer.keep_pace()
         return await self.page(ask)
 
     def check_origin(self, origin: str, home: str) -> None:

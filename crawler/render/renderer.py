@@ -9,6 +9,7 @@ from crawler.fetch.messages import Ask, Fault, Reply
 from crawler.fetch.network import Network
 from crawler.render.chromium import ANSWER_SECONDS, Chromium
 from crawler.render.needs import find_browser
+from crawler.render.notfound import NotFoundViews
 from crawler.render.relay import Relay
 from crawler.render.settling import LastingCalls, Settling
 from crawler.render.tab import Tab, is_page
@@ -21,12 +22,24 @@ class Renderer:
         self._job, self._options = job, job.options
         self._relay = Relay(client, job)
         self._lasting = LastingCalls()
+        self._not_found = NotFoundViews(job, self._probe)
         self._tabs = asyncio.Semaphore(_TABS_A_CORE * (os.cpu_count() or 1))
         self._chromium: Chromium | None = None
         self._closing: list[asyncio.Task[None]] = []
 
     async def fetch(self, ask: Ask) -> Reply:
-        source = await self._relay.page(ask)
+        job, url = self._job, ask.url
+        reply = await self._draw(ask, await self._relay.page(ask))
+        if url == job.plan.start or job.gate.rules.allowed(url):
+            reply.is_not_found = False
+        elif reply.rendered and is_page(reply) and url in job.underway:
+            reply.is_not_found |= await self._not_found.matches(url, reply)
+        return reply
+
+    async def _probe(self, ask: Ask) -> Reply:
+        return await self._draw(ask, await self._relay.another_page(ask))
+
+    async def _draw(self, ask: Ask, source: Reply) -> Reply:
         if not is_page(source):
             return source
         async with self._tabs:

@@ -9,6 +9,7 @@ from playwright.async_api import BrowserContext, Error, Page, Request, Route
 
 from crawler.fetch.messages import PAGE_LIMIT, Ask, Fault, Reply
 from crawler.page.charset import page_encoding
+from crawler.page.missing import says_missing
 from crawler.render.chromium import ANSWER_SECONDS
 from crawler.render.cookies import SharedCookies
 from crawler.render.relay import Relay
@@ -96,9 +97,10 @@ class Tab:
             names = ", ".join(sorted(self.traffic.withheld)[:5])
             remedy = "--render-allow" if self.traffic.blocked else "--exclude and robots.txt"
             return Reply(fault=Fault.BROWSER, detail=f"empty without {names}; see {remedy}")
-        lacks_data = self.traffic.lacks_data
+        # "No such article" need not look like the app's view for an unknown route.
+        is_not_found = self.traffic.lacks_data and says_missing(snapshot.body)
         return replace(
-            source, body=snapshot.body, source=source.body, rendered=True, lacks_data=lacks_data
+            source, body=snapshot.body, source=source.body, rendered=True, is_not_found=is_not_found
         )
 
     def _redirect(self, url: str) -> Reply:
@@ -137,7 +139,7 @@ class Tab:
             self._loaded.clear()
             self._loads += 1
             await self._cookies.from_browser()
-            self._source = await self._relay.page_again(self._ask)
+            self._source = await self._relay.another_page(self._ask)
             await self._cookies.to_browser()
             if not is_page(self._source):
                 self._end(self._source)

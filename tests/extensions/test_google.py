@@ -47,7 +47,8 @@ def story(age, title):
 
 def test_images_lazy_ones_too(site, sitecomb):
     site.routes["/"] = page(
-        text='茶<img src="/茶.jpg?w=1&amp;h=2"><img src="/img/loading.gif" data-original="lazy.jpg">'
+        text='茶<img src="/茶.jpg?w=1&amp;h=2">'
+        '<img src="/img/loading.gif" data-original="lazy.jpg">'
         '<img src="data:," data-srcset="/s.jpg 100w, /l.jpg 900w"><img src="/logo.png">'
         '<img loading="lazy" src="//cdn.example.test/c.webp">'
         '<img src="http://me:secret@cdn.example.test/private.jpg">'

@@ -14,7 +14,7 @@ from crawler.config.options import parse_options
 from crawler.errors import UsageError
 from crawler.render import needs
 from crawler.render.origins import AllowedOrigins
-from tests.support.pages import articles, file, page
+from tests.support.pages import articles, file, in_turn, page
 
 PROJECT = Path(__file__).resolve().parents[2]
 DRAWS_A_LINK = "<script>document.body.innerHTML += '<a href=/drawn>x</a>'</script>"
@@ -83,11 +83,11 @@ def test_a_killed_browser_is_replaced(watched_browser, site, sitecomb):
     launcher, starts = watched_browser
 
     def kill_the_first(_visit):
-        if len(starts()) == 1:
-            os.kill(int(starts()[0][0]), signal.SIGKILL)
+        os.killpg(int(starts()[0][0]), signal.SIGKILL)
         return file("")
 
-    site.routes = articles(3, body="<script>fetch('/data')</script>") | {"/data": kill_the_first}
+    site.routes = articles(3, body="<script>fetch('/data')</script>")
+    site.routes["/data"] = in_turn(kill_the_first, file(""))
 
     sitecomb.crawl("--render", "--browser", launcher)
 

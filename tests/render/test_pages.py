@@ -13,7 +13,8 @@ pytestmark = pytest.mark.usefixtures("chromium")
 
 DRAW = """<script>const draw = (href) => document.querySelector("main").insertAdjacentHTML(
     "beforeend", `<a href="${href}">更多</a>`);
-const drawFrom = (url, how) => fetch(url, how).then((answer) => answer.text()).then(draw);</script>"""
+const drawFrom = (url, how) => fetch(url, how).then((answer) => answer.text()).then(draw);
+</script>"""
 
 
 def scripted(code, head="", body="", **options):
@@ -188,6 +189,44 @@ def test_requests_go_through_the_proxy_within_the_limits(site, sitecomb):
     assert site.most_in_flight <= 2
     assert f"{root}/closed/data" not in site.targets
     assert f"{root}/closed/data, which robots.txt forbids" in outcome.text
+
+
+def test_https_with_an_own_authority_and_address(nginx, sitecomb):
+    server = nginx(names=("shop.test",))
+    (server.root / "index.html").write_text(f"{DRAW}<main>茶</main><script src=/app.js></script>")
+    (server.root / "app.js").write_text("draw('/tea.html')")
+    (server.root / "tea.html").write_text("<p>Green tea</p>")
+    host = f"shop.test:{server.tls_port}"
+    sitecomb.env["https_proxy"] = None
+
+    network = ("--ca-file", server.ca_file, "--resolve", f"{host}:127.0.0.1")
+    sitecomb.crawl("--render", *network, site=f"https://{host}/")
+
+    assert sitecomb.listed() == {f"https://{host}/", f"https://{host}/tea.html"}
+
+
+@pytest.mark.parametrize(
+    ("options", "otherwise"),
+    [
+        (("--render-only", "/app/*"), "show('Nothing to see')"),
+        (("--render-only", "/app/*"), "go('/app/lost'); show('页面不存在')"),
+        (("--render-only", "/app/*"), "go('/app/home'); show(views.home)"),
+        (("--render",), "go('/app/home'); show(views.home)"),
+    ],
+)
+def test_unknown_routes_are_left_out_and_the_home_view_is_not(site, sitecomb, options, otherwise):
+    site.routes["/"] = page("/app/home", "/app/tea", "/app/unknown")
+    site.fallback = scripted(
+        "const views = {home: 'Welcome', tea: 'Green tea'}, view = location.pathname.slice(5);"
+        "const show = (text) => document.querySelector('p').append(text);"
+        "const go = (path) => history.replaceState(null, '', path);"
+        f"if (views[view]) show(views[view]); else {{ {otherwise} }}",
+        text="",
+    )
+
+    sitecomb.crawl(*options)
+
+    assert sitecomb.listed() == {"/", "/app/home", "/app/tea"}
 
 
 def test_a_gbk_page_keeps_its_spelling_of_queries(sitecomb):

@@ -45,7 +45,13 @@ def _lines(file: FileResult) -> Iterator[str]:
     for finding in file.findings:
         place = _("line {line}").format(line=finding.line) if finding.line else _("file")
         severity = _("error") if finding.severity == "error" else _("warning")
-        yield f"  {place}: {severity} [{finding.code}] {finding.message} {finding.remedy}"
+        yield "  " + _("{place}: {severity} [{code}] {message} {remedy}").format(
+            place=place,
+            severity=severity,
+            code=finding.code,
+            message=finding.message,
+            remedy=finding.remedy,
+        )
     for code, count in file.counts.items():
         if count > MAX_SHOWN:
             more = _("More of this kind, not shown: {count:,}.").format(count=count - MAX_SHOWN)

@@ -10,6 +10,7 @@ from scrapy.core.engine import ExecutionEngine
 from crawler.crawl.job import Job
 from crawler.fetch.carriers import make_request
 from crawler.fetch.messages import Ask, Reply
+from crawler.i18n import _
 from crawler.store import frontier, runs
 from crawler.store.frontier import Lease
 from crawler.store.runs import Stop
@@ -106,7 +107,7 @@ class Feeder:
             elif job.gate.refusal_by_robots(url, job.gate.robot):
                 job.recorder.refuse(lease)
             elif lease.deaths >= frontier.SET_ASIDE_AFTER:
-                job.recorder.fail(lease, "set aside: it kills the process that reads it")
+                job.recorder.fail(lease, _("set aside: it kills the process that reads it"))
             elif url not in job.underway:
                 await self._request(lease, origin)
         return math.inf

@@ -67,8 +67,9 @@ def classify(curl: pycurl.Curl, code: int, message: str, proxied: bool) -> tuple
         if (tunnel := curl.getinfo(pycurl.HTTP_CONNECTCODE)) >= 300:
             return Fault.PROXY, f"HTTP {tunnel}"
         if fault in (Fault.PROXY, Fault.REFUSED):
-            return Fault.PROXY, "no connection" if code == pycurl.E_COULDNT_CONNECT else "unusable"
-    return fault, re.sub(r"[^ -~]", "?", message)[:160] or "incomplete answer"
+            is_unreachable = code == pycurl.E_COULDNT_CONNECT
+            return Fault.PROXY, _("no connection") if is_unreachable else _("unusable")
+    return fault, re.sub(r"[^ -~]", "?", message)[:160] or _("incomplete answer")
 
 
 def explain(reply: Reply, url: str) -> str:

@@ -12,6 +12,7 @@ from crawler.fetch.faults import classify
 from crawler.fetch.heads import parse_head
 from crawler.fetch.messages import DOCUMENT_LIMIT, PAGE_LIMIT, Ask, Fault, Reply
 from crawler.fetch.session import Session
+from crawler.i18n import _
 
 # Reading an unwanted body that is this small and quick costs less than a new connection.
 _SMALL_BODY = 64 * 1024
@@ -142,7 +143,7 @@ class Transfer:
         else:
             body, reply.fault = self._body(reply, self._room)
             if reply.fault is Fault.CUT:
-                reply.detail = "broken compression"
+                reply.detail = _("broken compression")
             elif reply.fault is None:
                 if not reply.is_html:
                     undeclared = declares_html(reply.headers.get("content-type", "")) is None

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from playwright.async_api import BrowserContext, Error, Page, Request, Route
 
 from crawler.fetch.messages import PAGE_LIMIT, Ask, Fault, Reply
+from crawler.i18n import _
 from crawler.page.charset import page_encoding
 from crawler.page.missing import says_missing
 from crawler.render.chromium import ANSWER_SECONDS
@@ -65,12 +66,10 @@ class Tab:
         return replace(self.traffic.failure or reply, blocked=tuple(sorted(self.traffic.blocked)))
 
     def _why_late(self, timeout: float) -> str:
-        late = (
-            f"{short_name(min(self.traffic.waiting))} did not answer"
-            if self.traffic.waiting
-            else "not at rest"
-        )
-        return f"{late} within {timeout:g} s"
+        if not self.traffic.waiting:
+            return _("not at rest within {seconds:g} s").format(seconds=timeout)
+        name = short_name(min(self.traffic.waiting))
+        return _("{name} did not answer within {seconds:g} s").format(name=name, seconds=timeout)
 
     async def _draw(self, page: Page, settling: Settling) -> Reply:
         await page.goto(self._ask.url, wait_until="commit")
@@ -95,8 +94,12 @@ class Tab:
             return replace(source, body=b"", fault=Fault.TOO_LARGE, detail=detail)
         if self.traffic.withheld and snapshot.looks_unfinished:
             names = ", ".join(sorted(self.traffic.withheld)[:5])
-            remedy = "--render-allow" if self.traffic.blocked else "--exclude and robots.txt"
-            return Reply(fault=Fault.BROWSER, detail=f"empty without {names}; see {remedy}")
+            message = (
+                _("empty without {names}; see --render-allow")
+                if self.traffic.blocked
+                else _("empty without {names}; see --exclude and robots.txt")
+            )
+            return Reply(fault=Fault.BROWSER, detail=message.format(names=names))
         # "No such article" need not look like the app's view for an unknown route.
         is_not_found = self.traffic.lacks_data and says_missing(snapshot.body)
         return replace(
@@ -105,7 +108,7 @@ class Tab:
 
     def _redirect(self, url: str) -> Reply:
         if (target := absolute(url)) is None:
-            return Reply(fault=Fault.BROWSER, detail="the page left the web")
+            return Reply(fault=Fault.BROWSER, detail=_("the page left the web"))
         return Reply(302, {"location": target}, size=self._source.size, rendered=True)
 
     async def _route(self, route: Route) -> None:

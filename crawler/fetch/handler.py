@@ -1,22 +1,18 @@
 """Scrapy's download handler for http and https."""
 
 from typing import Any, Self
-from weakref import WeakKeyDictionary
 
 from scrapy.crawler import Crawler
 
 from crawler.fetch.carriers import SiteRequest, SiteResponse, make_response
 from crawler.fetch.curl import Client
 
-_CLIENTS: WeakKeyDictionary[Crawler, Client] = WeakKeyDictionary()
-
 
 def client_of(crawler: Crawler) -> Client:
     """One for all of a crawl's handlers, so that they share cookies and connections."""
-    if crawler not in _CLIENTS:
-        spider: Any = crawler.spider
-        _CLIENTS[crawler] = Client(spider.options)
-    return _CLIENTS[crawler]
+    spider: Any = crawler.spider
+    client = spider.client = getattr(spider, "client", None) or Client(spider.options)
+    return client
 
 
 class CurlHandler:

@@ -41,6 +41,7 @@ class Pacer:
         self._recent_failures: deque[bool] = deque(maxlen=10)
         self._latencies: list[float] = []
         self._usual_latency = math.inf
+        self._is_slow = False
         self._changed = asyncio.Event()
 
     @property
@@ -148,16 +149,18 @@ class Pacer:
     def reset(self) -> None:
         """The failures were no sign of strain: they were those pages' own, or another port's."""
         self._window, self._gap, self._are_failures_excused = self._limit, 0.0, True
-        self._successes_needed = _SUCCESSES_FOR_A_SLOT[0]
+        self._successes_needed, self._is_slow = _SUCCESSES_FOR_A_SLOT[0], False
 
     def _succeed(self, reply: Reply) -> None:
         if reply.status == 200 and not reply.rendered:
             self._latencies.append(reply.latency)
             if len(self._latencies) >= _LATENCY_SAMPLE:
                 self._watch_latency()
+        else:
+            self._is_slow = False  # With nothing to measure, the window must not stay shut.
         if self._gap:
             self._gap = self._gap * 0.8 if self._gap > _FIRST_GAP / 2 else 0.0
-        elif self._window < self._limit:
+        elif self._window < self._limit and not self._is_slow:
             self._successes += 1
             if self._successes >= self._successes_needed:
                 self._window += 1
@@ -169,10 +172,12 @@ class Pacer:
     def _watch_latency(self) -> None:
         median = sorted(self._latencies)[len(self._latencies) // 2]
         self._latencies.clear()
+        self._is_slow = False
         if self.width == 1:
             # With one request at a time the wait is the pages' own, not a queue of ours.
             self._usual_latency = median
         elif median > max(3 * self._usual_latency, self._usual_latency + 0.25):
+            self._is_slow = True
             self.back_off()
         else:
             self._usual_latency = min(self._usual_latency, median)

@@ -84,14 +84,16 @@ class Guard:
         """
         values = (self._profile, self._profile, 0 if self._is_whole else self._plan.run_id)
         read = self._db.value(f"SELECT count(*) {_READ}", *values)
-        for likeness, condition in (
-            ("answers.fingerprint, (SELECT targets FROM links WHERE links.page_id = id)", ""),
-            ("sketch", "AND answers.fingerprint <> listings.fingerprint AND NOT EXISTS"
-             " (SELECT 1 FROM links WHERE links.page_id = id AND length(targets) > 0)"),
-        ):  # fmt: skip
+        targets = "(SELECT targets FROM links WHERE links.page_id = id)"
+        replaces = "AND answers.fingerprint <> listings.fingerprint"
+        for counted, likeness, condition in (
+            ("*", f"answers.fingerprint, {targets}", ""),
+            ("DISTINCT listings.fingerprint", "answers.fingerprint", replaces),
+            ("*", "sketch", f"{replaces} AND length({targets}) = 0"),
+        ):
             row = self._db.row(
-                f"SELECT count(*), min(sketch) {_READ} AND text_length < {_NEAR_EMPTY} {condition}"
-                f" GROUP BY {likeness} ORDER BY count(*) DESC LIMIT 1",
+                f"SELECT count({counted}), min(sketch) {_READ} AND text_length < {_NEAR_EMPTY}"
+                f" {condition} GROUP BY {likeness} ORDER BY 1 DESC LIMIT 1",
                 *values,
             )
             if row and row[0] >= _LEAST_PAGES and 2 * row[0] > read:

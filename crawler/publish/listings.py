@@ -11,6 +11,7 @@ from crawler.store.database import Database, Row, chunks
 from crawler.store.places import HUB_FANOUT
 
 _ORPHAN_DEPTH = 99
+_LEAST_REPLACED = 4
 _REMOVALS_KEPT = 90 * 86_400
 _QUALIFIES = "NOT EXISTS (SELECT 1 FROM verdicts WHERE profile = ? AND verdicts.page_id = id)"
 _IS_ARTICLE = (
@@ -85,14 +86,21 @@ class Listings:
         """Move the dates of pages that changed. Depths wait for a complete pass."""
         depth = "coalesce(places.depth, listings.depth)" if is_complete else "listings.depth"
         listed = f"{_PAGE} JOIN listings ON profile = ? AND listings.page_id = id"
+        # One text in the place of several is a firewall's or an error's, and no edit of theirs.
+        stand_ins = (
+            f"SELECT answers.fingerprint FROM {listed}"
+            " WHERE answers.fingerprint <> listings.fingerprint GROUP BY answers.fingerprint"
+            f" HAVING count(DISTINCT listings.fingerprint) >= {_LEAST_REPLACED}"
+        )
         found = self._pages(
             f"SELECT id FROM {listed} WHERE doubted = 0 AND answers.fingerprint IS NOT NULL AND"
+            f" answers.fingerprint NOT IN ({stand_ins}) AND"
             f" (answers.fingerprint <> listings.fingerprint OR {depth} <> listings.depth"
             " OR coalesce(modified, published, 0) <> coalesce(stated, 0)"
             " OR answers.rendered <> listings.rendered"
             " OR coalesce(answers.device, '') <> coalesce(listings.device, '')"
             " OR coalesce(answers.extras, '') <> coalesce(listings.extras, ''))",
-            (self._profile,),
+            (self._profile, self._profile),
             "SELECT lastmod, lastmod_source, change_interval, changed_at, changed_run, stated,"
             " answers.fingerprint <> listings.fingerprint"
             " AND (answers.rendered = 0) = (listings.rendered = 0),"

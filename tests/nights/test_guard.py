@@ -24,6 +24,10 @@ BAD_NIGHTS = {
     "blank": (file("", "text/html"), "any"),
     "challenge": (challenge, "any"),
     "challenge_with_link": (page("/notice", text="请完成验证"), "challenge"),
+    "challenge_with_token_link": (
+        lambda _visit: page(f"/verify?id={secrets.token_hex(4)}", text="请完成验证"),
+        "challenge",
+    ),
     "to_home": (redirect("/", 302), "removals"),
     "to_notice": (redirect("/notice", 302), "removals"),
     "to_login": (lambda visit: redirect(f"/notice?from={visit.target}", 302), "any"),
@@ -154,6 +158,19 @@ def test_firewall_in_front_of_everything(site, crawl):
         for quick in (True, False):
             crawl(1, quick=quick)
             assert crawl.files() == files
+
+
+def test_firewall_that_starts_late_in_a_run_moves_no_date(site, crawl):
+    def late(_visit):
+        return page(text="访问过于频繁", body=f"<script>key = '{secrets.token_hex()}'</script>")
+
+    site.routes = articles(30)
+    crawl()
+    files = crawl.files()
+    for routes in (dict.fromkeys(list(site.routes)[-8:], late), {}):
+        site.routes = articles(30) | routes
+        crawl(1)
+        assert crawl.files() == files
 
 
 def test_challenge_on_the_first_night(site, crawl):

@@ -88,7 +88,7 @@ class LocalCrew:
         else:
             self._failures += 1
         if code and not self._may_start:
-            message = _("Workers kept failing, so the run went on with fewer. Check free memory.")
+            message = _("Workers kept failing, so the run went on with fewer. See the log.")
             remarks.add(self._job.db, Remark.WARNING, [message])
 
     def _is_overworked(self) -> bool:

@@ -8,6 +8,8 @@ from crawler.config.options import CrawlOptions
 from crawler.crawl.follower import Follower
 from crawler.crawl.launch import launch
 from crawler.errors import Exit, SitecombError
+from crawler.i18n import _
+from crawler.printable import printable
 
 if __name__ == "__main__":
     try:
@@ -16,7 +18,7 @@ if __name__ == "__main__":
         options = CrawlOptions.model_validate(orders["options"])
         launch(Follower(options, orders["lead"], str(os.getpid()), orders["parent"]))
     except SitecombError as error:
-        # The lead meets the same trouble, and is the one that reports it.
+        print(printable(_("A worker stopped: {problem}").format(problem=error)), file=sys.stderr)
         sys.exit(error.exit_code)
     except KeyboardInterrupt:
         sys.exit(Exit.INTERRUPTED)

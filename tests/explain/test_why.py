@@ -227,7 +227,7 @@ def test_a_site_that_moved_goes_by_both_names(site, tmp_path, monkeypatch):
 def test_the_state_is_found_through_the_settings_file(site, sitecomb):
     site.routes = articles(1)
     sitecomb.crawl()
-    settings = f'[[sites]]\nsite = "{site.origin}"\nstate = "kept"\ntimezone = "UTC"\n'
+    settings = f'[[sites]]\nsite = "{site.origin}"\nstate = "{sitecomb.state}"\ntimezone = "UTC"\n'
     (sitecomb.folder / "sitecomb.toml").write_text(settings)
     assert " UTC: status 200" in sitecomb.run("why", site.url("/post/0")).stdout
 

@@ -13,7 +13,7 @@ def test_a_dry_run_needs_no_token_and_a_push_does(published, sitecomb):
 def test_the_sites_settings_apply_and_the_token_stays_secret(published, sitecomb, baidu):
     published.add_many(12)
     (sitecomb.folder / "sitecomb.toml").write_text(
-        '[[sites]]\nsite = "example.test"\nstate = "kept"\ntoken_file = "token.txt"\n'
+        f'[[sites]]\nsite = "example.test"\nstate = "{sitecomb.state}"\ntoken_file = "token.txt"\n'
     )
     (sitecomb.folder / "token.txt").write_text(baidu.token + "x")
     refusal = sitecomb.run("push", "example.test", code=1)

@@ -90,7 +90,7 @@ def test_what_fails_after_publishing_is_told_without_its_secrets(
     assert site.visits_to("/")[0].headers["X-Pass"] == "s3cret"
     assert not {"X-Pass", "Authorization"} & set(other_site.visits[0].headers)
     assert "s3cret" not in said + str(webhook.notices)
-    kept = [path for path in sitecomb.state.rglob("*") if path.is_file()]
+    kept = [path for path in (sitecomb.folder / "kept").rglob("*") if path.is_file()]
     assert [path for path in kept if b"s3cret" in path.read_bytes()] == []
 
 
@@ -132,4 +132,4 @@ def test_a_site_is_overdue_when_its_run_does_not_come(sitecomb, configure, capsy
     with time_machine.travel(time.time() + 2 * 3600):
         assert main(line) == 1
     assert "example.test: overdue" in capsys.readouterr().out
-    assert not sitecomb.state.exists()
+    assert not (sitecomb.folder / "kept").exists()

@@ -10,7 +10,7 @@ from crawler.store.places import HUB_FANOUT
 
 _MENU_PAGES = 30
 _DEEPEST_LIST = 4
-_MOST_GUESSES = 100
+_MOST_GUESSES = 50
 _LARGE_FAMILY = 100
 _LATER_PAGE = re.compile(
     r"(?:[/?&_-](?:page[ds]?|pageno|pn|pg|start|offset)[/=_-]?|(?:list|index)(?:[_-]\d+)?[_-])"
@@ -19,7 +19,7 @@ _LATER_PAGE = re.compile(
 )
 _ENDING = re.compile(r"(?:[_-]1)?\.\w+$")
 _NUMBER = re.compile(r"\d+")
-_NAME = re.compile(r"[^/=.]+(?=(?:/|\.\w+)?$)")
+_NAME = re.compile(r"(?<=[/=])[^/=.]++(?=(?:/|\.\w+)?$)")
 
 _PLACED = "FROM pages JOIN places ON places.page_id = id LEFT JOIN answers ON answers.page_id = id"
 # A doubted answer may be a bad night's, so it rules nothing out.

@@ -41,6 +41,7 @@ SHAPES = {
     "unknown_pagers": (8, "/s{s}/", "/s{s}/{p}/", "/post/{s}/{n}", {"pager": 4}),
     "numbered_sections": (8, "/list-1{s}.html", "/list-1{s}-{p}.html", "/show-{s}-{n}.html", {}),
     "queries": (8, "/?cat={s}", "/?cat={s}&paged={p}", "/?p=1{s}{n}", {"sidebar": 5}),
+    "flat_slugs": (8, "/topic{s}/", "/topic{s}/page/{p}/", "/story-{s}-{n}/", {"related": 3}),
     "blog_home": (1, "/", "/page/{p}/", "/post-{n}/", {"pager": 2, "sidebar": 5}),
     "link_rich": (8, "/s{s}/", "/s{s}/list_{p}.html", "/s{s}/a{n}.html", {"related": 30}),
 }

@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from typing import Protocol
 
+from crawler.config.options import CrawlOptions
 from crawler.crawl.job import Job
 from crawler.i18n import _, language_tag
 from crawler.store import frontier, remarks, workers
@@ -109,9 +110,9 @@ class LocalCrew:
             start_new_session=True,
         )
         assert process.stdin
-        job = self._job
-        # Secrets go by standard input, where `ps` cannot show them.
-        orders = {"options": job.options.private(), "lead": job.plan.lead, "parent": os.getpid()}
+        # Secrets go by standard input, where `ps` cannot show them. Those of a push stay here.
+        options = CrawlOptions.private(self._job.options)
+        orders = {"options": options, "lead": self._job.plan.lead, "parent": os.getpid()}
         with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(json.dumps(orders).encode())
         return process

@@ -1,5 +1,6 @@
 """Getting to know an origin once a run: its robots.txt, its soft 404 and its own sitemaps."""
 
+import asyncio
 import secrets
 
 from crawler.crawl.documents import fetch_robots
@@ -29,11 +30,15 @@ class Hosts:
         """The signature of the soft 404 of each origin that this process has met."""
 
     async def meet(self, origin: str) -> None:
-        host = hosts.get(self._db, origin)
-        if host and host.run == self._plan.run_id:
-            self._obey(origin, host.robots)
-            self.missing[origin] = host.missing
-            return
+        while True:
+            host = hosts.get(self._db, origin)
+            if host and host.run == self._plan.run_id:
+                self._obey(origin, host.robots)
+                self.missing[origin] = host.missing
+                return
+            if self._seat.claim_survey(origin):
+                break
+            await asyncio.sleep(0.2)
         try:
             robots_txt = await fetch_robots(self._fetcher, self._db, origin, patient=False)
         except SitecombError as error:

@@ -33,6 +33,7 @@ CREATE TABLE workers (
     id {serial},
     name TEXT NOT NULL,  -- its process or its Scrapyd job
     turns BIGINT NOT NULL DEFAULT 0,  -- rises with each of its transactions
+    surveying TEXT,  -- the origin whose robots.txt and sitemaps it last took on
     slots INTEGER  -- its part of the requests in flight; NULL unless it fetches
 );
 

@@ -38,6 +38,15 @@ class Seat:
 
         return db.attempt(once, shared)
 
+    def claim_survey(self, origin: str) -> bool:
+        """False while another living worker has taken `origin` on."""
+        claim = (
+            "UPDATE workers SET surveying = ? WHERE id = ?"
+            " AND NOT EXISTS (SELECT 1 FROM workers WHERE surveying = ? AND id <> ?)"
+        )
+        values = (origin, self.worker) * 2
+        return bool(self.commit(lambda: self._db.execute(claim, *values)))
+
 
 class Share(NamedTuple):
     """One worker's part of the site's limits."""

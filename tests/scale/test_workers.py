@@ -10,6 +10,7 @@ import pytest
 from crawler.store import frontier
 from tests.scale.senders import Senders, needs_proc, wait_until
 from tests.support.pages import articles, error, file, page, redirect
+from tests.support.site import Answer
 
 pytestmark = needs_proc
 
@@ -39,6 +40,21 @@ def test_three_workers_write_the_files_of_one(sitecomb, portal, start):
     assert sitecomb.files() == portal.files
     assert portal.repeats() < 0.01 * len(portal.routes)
     assert portal.site.most_in_flight == 7
+
+
+def test_run_starts_workers_too_and_one_of_them_surveys_a_host(sitecomb, site):
+    urls = [f"http://{host}example.test/{n}" for host in ("", "b.") for n in range(80)]
+    site.routes = dict.fromkeys(urls, lambda _: page(delay=0.8 * (len(senders.requests) < 3)))
+    senders = Senders(site)
+    site.routes["http://example.test/"] = page(*urls)
+    site.routes["http://b.example.test/robots.txt"] = Answer(delay=0.5)
+    settings = "[[sites]]\nsite = 'http://example.test'\nsubdomains = true\nworkers = 3"
+    (sitecomb.folder / "sitecomb.toml").write_text(settings)
+    lead = sitecomb.start("run", "--json")
+    senders.roots.append(lead.pid)
+    assert sitecomb.finish(lead).json["listed"] == 161
+    assert len(senders.requests) == 3
+    assert len(site.visits_to("http://b.example.test/robots.txt")) == 1
 
 
 def test_a_killed_worker_loses_nothing(sitecomb, portal, start):

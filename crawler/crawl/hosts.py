@@ -13,7 +13,7 @@ from crawler.fetch.retries import is_failure
 from crawler.judge.gate import Gate
 from crawler.page.directives import implied_sitemaps
 from crawler.page.missing import missing_signature, says_missing
-from crawler.store import hosts, remarks
+from crawler.store import hosts, pages, remarks
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.remarks import Remark
@@ -61,8 +61,13 @@ class Hosts:
                 reader = SitemapReader(self._db, self._seat, self._gate, self._fetcher, self._pacer)
                 implied = implied_sitemaps(start.headers, root) if start else []
                 await reader.read(root, robots.sitemaps, implied)
-        host = hosts.Host(self._plan.run_id, robots_txt, missing)
-        self._seat.commit(lambda: hosts.put(self._db, origin, host))
+
+        def save() -> None:
+            hosts.put(self._db, origin, hosts.Host(self._plan.run_id, robots_txt, missing))
+            if known and known.missing is None and missing is not None:
+                pages.forget_validators(self._db)  # A 304 would hide that a page is this one.
+
+        self._seat.commit(save)
         self.missing[origin] = missing
 
     def _obey(self, origin: str, robots_txt: bytes | None) -> None:
@@ -72,7 +77,23 @@ class Hosts:
 
     async def _probe(self, root: str, known: int | None) -> int | None:
         """The signature of the page that the host gives, with 200, for what cannot exist."""
+        # Where the start page lies in a folder, such as a language's, so does the application.
+        start = self._plan.start.partition("?")[0]
+        folder = start[: start.rindex("/") + 1] if start.startswith(root) else root
+        name = f"sitecomb-{secrets.token_hex(8)}"
+        # Many servers hand only what ends in .html to the application.
+        for address in dict.fromkeys((root + name, folder + name, f"{folder}{name}.html")):
+            url, reply = await self._follow(address, root)
+            if is_failure(reply):
+                return known
+            if reply.status != 200 or not reply.is_html or reply.fault:
+                continue
+            # Routers like to send an unknown address to their home view, which is a real page.
+            if not reply.rendered or url == address or says_missing(reply.body):
+                return missing_signature(reply.body, url, reply.headers)
+        return None
 
+    async def _follow(self, address: str, root: str) -> tuple[str, Reply]:
         def ask_for(url: str) -> Ask | None:
             if not url.startswith(root) or url == self._plan.start:
                 return None
@@ -82,13 +103,4 @@ class Hosts:
                 return None
             return Ask(url, render=self._gate.rules.renders(url))
 
-        address = f"{root}sitecomb-{secrets.token_hex(8)}"
-        url, reply = await self._fetcher.follow(address, ask_for)
-        if is_failure(reply):
-            return known
-        if reply.status != 200 or not reply.is_html or reply.fault:
-            return None
-        # Routers like to send an unknown address to their home view, which is a real page.
-        if reply.rendered and url != address and not says_missing(reply.body):
-            return None
-        return missing_signature(reply.body, url, reply.headers)
+        return await self._fetcher.follow(address, ask_for)

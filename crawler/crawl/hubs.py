@@ -23,7 +23,9 @@ _NAME = re.compile(r"(?<=[/=])[^/=.]++(?=(?:/|\.\w+)?$)")
 
 _PLACED = "FROM pages JOIN places ON places.page_id = id LEFT JOIN answers ON answers.page_id = id"
 # A doubted answer may be a bad night's, so it rules nothing out.
-_MAY_BE_LIST = "(doubted = 1 OR (fingerprint IS NOT NULL AND barren IS NULL AND article = 0))"
+_MAY_BE_LIST = "(doubted = 1 OR (fingerprint IS NOT NULL AND barren IS NULL))"
+# Some themes call every page an article, but they date only the real ones.
+_IS_ARTICLE = "article = 1 AND published IS NOT NULL"
 
 
 def first_pages(db: Database, checked_before: float, news_since: int, most: int) -> list[int]:
@@ -31,7 +33,7 @@ def first_pages(db: Database, checked_before: float, news_since: int, most: int)
     # A menu page may be a list whose items are all on the start page too, so the menu's largest
     # pages count as well.
     rows = db.rows(
-        f"SELECT id, url, depth, yielded_at > ?, length(targets) / 4 {_PLACED}"
+        f"SELECT id, url, depth, yielded_at > ?, length(targets) / 4, {_IS_ARTICLE} {_PLACED}"
         f" LEFT JOIN links ON links.page_id = id WHERE checked_at < ? AND {_MAY_BE_LIST}"
         " AND seeded <> 1 AND (yielded_at > ? OR (fanout >= ? AND depth <= ?) OR id IN"
         "  (SELECT page_id FROM places LEFT JOIN links USING (page_id) WHERE depth = 1"
@@ -43,11 +45,11 @@ def first_pages(db: Database, checked_before: float, news_since: int, most: int)
     )
     articles = _families_of_articles(db, {_family(url) for _, url, *_ in rows})
     proven, lists, guesses = [], [], []
-    for id, url, depth, has_yielded, links in rows:
+    for id, url, depth, has_yielded, links, is_article in rows:
         is_later = _LATER_PAGE.search(url)
         if has_yielded:
             proven.append(id)
-        elif not is_later and _family(url) not in articles:
+        elif not (is_later or is_article) and _family(url) not in articles:
             lists.append(id)
         elif (links or 0) > HUB_FANOUT and (depth == 1 or not is_later):
             # In a menu, list-7.html may be section 7.
@@ -60,15 +62,15 @@ def next_pages(db: Database, page_id: int, link_ids: Collection[int], run_id: in
     own = db.value("SELECT url FROM pages WHERE id = ?", page_id)
     stem = _ENDING.sub("", _LATER_PAGE.sub("", own))
     rows = db.rows(
-        f"SELECT id, url, fanout {_PLACED} WHERE id {db.among} AND {_MAY_BE_LIST}"
+        f"SELECT id, url, fanout, {_IS_ARTICLE} {_PLACED} WHERE id {db.among} AND {_MAY_BE_LIST}"
         " AND checked_run <> ? AND NOT EXISTS"
         " (SELECT 1 FROM frontier WHERE frontier.page_id = id AND rank < 0)",
         *(db.numbers(link_ids), run_id),
     )
     ranked = sorted(
         (not is_later, not url.startswith(stem), len(url), url, id)
-        for id, url, fanout in rows
-        if (is_later := _LATER_PAGE.search(url)) or fanout >= HUB_FANOUT
+        for id, url, fanout, is_article in rows
+        if (is_later := _LATER_PAGE.search(url)) or (fanout >= HUB_FANOUT and not is_article)
     )
     return [id for is_other, *_, id in ranked if is_other == ranked[0][0]]
 

@@ -67,6 +67,7 @@ def _take_over(db: Database, accept_changes: bool) -> int:
     if accept_changes:
         doubts.lift(db)
     elif last and status is RunStatus.HELD and runs.has_published(db):
+        doubts.restore_traps(db)
         doubts.forget_finds(db, last.first_new_id)
     if last and status in (RunStatus.OPEN, RunStatus.FAILED):
         return min(last.first_new_id, pages.next_id(db))

@@ -100,6 +100,7 @@ class Conclusion:
             published.update(self._is_complete)
             published.add()
         listings.update_dead_links(self._db)
+        doubts.remember_traps(self._db)
         return True
 
     def _hold(self, finding: Finding) -> bool:

@@ -1,6 +1,6 @@
 """What a run that was held back was told counts for nothing until it is heard again."""
 
-from crawler.store import documents, links, pages
+from crawler.store import documents, facts, links, pages
 from crawler.store.database import Database
 
 _NO_READING = -1
@@ -20,6 +20,17 @@ def lift(db: Database) -> None:
 
 def remain(db: Database) -> bool:
     return db.row("SELECT 1 FROM pages WHERE doubted = 1 LIMIT 1") is not None
+
+
+def remember_traps(db: Database) -> None:
+    """A bad night's pages overwrite the evidence, which a later run cannot gather in full."""
+    query = "SELECT sketch, barren, page_id FROM answers WHERE barren IS NOT NULL"
+    facts.put(db, "barren", db.rows(query))
+
+
+def restore_traps(db: Database) -> None:
+    query = "UPDATE answers SET sketch = ?, barren = ? WHERE page_id = ?"
+    db.execute_many(query, facts.get(db, "barren") or ())
 
 
 def forget_finds(db: Database, first_id: int) -> None:

@@ -98,7 +98,12 @@ def release(db: Database, worker: int, died: bool) -> None:
 
 
 def forget_tries(db: Database) -> None:
-    db.execute("UPDATE frontier SET tries = 0, missed = 0, ready_at = 0 WHERE tries > 0")
+    """What an earlier run had to put off goes last, or it could fill every short run."""
+    db.execute(
+        "UPDATE frontier SET tries = 0, missed = 0, ready_at = 0,"
+        " rank = CASE WHEN rank < 0 THEN rank ELSE ? END WHERE tries > 0",
+        int(time.time()),
+    )
 
 
 def leased(db: Database) -> int:

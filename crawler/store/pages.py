@@ -54,10 +54,15 @@ class Answer:
 
 _COLUMNS = [field.name for field in fields(Answer)]
 _as_row = attrgetter(*_COLUMNS)
+# What is known of traps outlives an answer that is no page, or a bad night would let them grow.
+_UPDATES = {name: f"excluded.{name}" for name in _COLUMNS[1:]} | {
+    name: f"CASE WHEN excluded.sketch IS NULL THEN answers.{name} ELSE excluded.{name} END"
+    for name in ("sketch", "barren")
+}
 _SAVE_ANSWER = (
     f"INSERT INTO answers ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
     " ON CONFLICT (page_id) DO UPDATE SET "
-    + ", ".join(f"{name} = excluded.{name}" for name in _COLUMNS[1:])
+    + ", ".join(f"{name} = {value}" for name, value in _UPDATES.items())
 )
 
 
@@ -98,6 +103,10 @@ def save_answers(db: Database, answers: Iterable[Answer]) -> None:
 def forget_answers(db: Database, ids: Collection[int]) -> None:
     for table in ("answers", "links"):
         db.execute(f"DELETE FROM {table} WHERE page_id {db.among}", db.numbers(ids))
+
+
+def forget_validators(db: Database) -> None:
+    db.execute("UPDATE answers SET etag = NULL, last_modified = NULL")
 
 
 def mark_checked(db: Database, ids: Collection[int], run_id: int, now: int) -> None:

@@ -95,6 +95,7 @@ SOFT_404S = {
     "redirect": lambda visit: (
         page(text="页面不存在") if visit.target == "/404.html" else redirect("/404.html", 302)
     ),
+    "html_only": lambda visit: page(text="页面不存在") if ".html" in visit.target else error(404),
     "home_page": page("/real", "/old", "/x/y.html?z=1", text=SAME),
     "redirect_home": redirect("/", 302),
     "refresh_home": page(text="即将返回首页", head='<meta http-equiv="refresh" content="9;url=/">'),
@@ -110,4 +111,13 @@ def test_soft_404(site, crawl, name):
     del site.routes["/old"]
     crawl(1)
     assert crawl.listed() == {"/", "/real"}
-    assert set(crawl.files()) == {"sitemap.xml"}
+    assert ("dead-links.txt" in crawl.files()) == (name == "html_only")
+
+
+def test_soft_404_in_the_start_pages_folder_and_learnt_late(site, crawl):
+    missing, site.etags, site.fallback = page(text="页面不存在"), True, error(403)
+    site.routes = {"/": redirect("/zh/", 302), "/zh/": page("typo"), "/zh/typo": missing}
+    crawl()
+    site.fallback = lambda visit: missing if visit.target.startswith("/zh/") else error(404)
+    crawl(1)
+    assert crawl.listed() == {"/zh/"}

@@ -173,6 +173,25 @@ def test_firewall_that_starts_late_in_a_run_moves_no_date(site, crawl):
         assert crawl.files() == files
 
 
+@pytest.mark.parametrize("name", ["gone", "to_notice", "challenge_with_link"])
+def test_bad_night_does_not_let_a_trap_grow(site, crawl, name):
+    def month(visit):
+        if not visit.target.startswith("/calendar?month="):
+            return error(404)
+        n = int(visit.target.partition("=")[2])
+        return page(f"?month={n - 1}", f"?month={n + 1}", text=f"第 {n} 月：暂无活动")
+
+    good = articles(30) | {"/post/0": page("/calendar?month=600")}
+    site.routes, site.fallback = good, month
+    requests, files = crawl().requests, crawl.files()
+    site.routes, site.fallback = {"/": good["/"]}, BAD_NIGHTS[name][0]
+    crawl(1, hold="any")
+    site.routes, site.fallback = good, month
+    crawl(1, quick=True)
+    assert crawl(1).requests == requests
+    assert crawl.files() == files
+
+
 def test_challenge_on_the_first_night(site, crawl):
     site.routes = articles(20, text="正在验证您的浏览器")
     assert crawl(hold="challenge").hold_count == 20

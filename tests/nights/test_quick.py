@@ -76,6 +76,15 @@ def test_quick_runs_go_round_the_site_and_frequent_ones_ask_for_little(site, cra
     assert crawl.lastmods()["/post/599"]
 
 
+def test_list_that_calls_itself_an_article_is_still_read(site, crawl):
+    head, routes = '<meta property="og:type" content="article">', articles(300)
+    posts = list(routes)[1:]
+    site.routes = routes | {"/": page("/news/"), "/news/": page(*posts, head=head)}
+    crawl()
+    site.routes |= {"/news/": page("/new", *posts, head=head), "/new": page()}
+    assert crawl(quick=True).added == 1
+
+
 def test_first_run_is_never_quick(site, crawl):
     site.routes = articles(80)
     assert not crawl(quick=True).quick

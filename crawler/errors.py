@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from crawler.i18n import _
+
 
 class Exit(IntEnum):
     DONE = 0
@@ -28,3 +30,12 @@ class BusyError(SitecombError):
     """Another run is using this site's state."""
 
     exit_code = Exit.BUSY
+
+
+def missing_extra(name: str) -> UsageError:
+    message = _(
+        "This needs sitecomb's {name} extra. In sitecomb's source folder, run "
+        "pip install '.[{name}]'; or, with the address of its repository, "
+        "pip install 'sitecomb[{name}] @ git+URL'."
+    )
+    return UsageError(message.format(name=name))

@@ -5,7 +5,7 @@ import shutil
 from importlib.util import find_spec
 
 from crawler.config.options import CrawlOptions
-from crawler.errors import SitecombError, UsageError
+from crawler.errors import SitecombError, UsageError, missing_extra
 from crawler.i18n import _
 from crawler.render.origins import AllowedOrigins
 
@@ -26,13 +26,7 @@ def check_rendering(options: CrawlOptions) -> None:
         return
     AllowedOrigins(options.render_allow)
     if find_spec("scrapy_playwright") is None:
-        raise UsageError(
-            _(
-                "Rendering needs the render extra. In sitecomb's source folder, run "
-                "pip install '.[render]'; or, with the address of its repository, "
-                "pip install 'sitecomb[render] @ git+URL'."
-            )
-        )
+        raise missing_extra("render")
     find_browser(options)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from crawler.config.settings import SiteSettings
-from crawler.errors import UsageError
+from crawler.errors import UsageError, missing_extra
 from crawler.i18n import _
 from crawler.printable import printable
 from crawler.schedule.memory import Notice
@@ -58,9 +58,7 @@ def _service(address: SecretStr) -> "Apprise":
     try:
         from apprise import Apprise
     except ImportError:
-        raise UsageError(
-            _("Notices need apprise. Install it with: pip install 'sitecomb[notify]'")
-        ) from None
+        raise missing_extra("notify") from None
     # Their log lines hold the address.
     for name in ("apprise", "urllib3"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

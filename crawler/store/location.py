@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_state_path
 
-from crawler.errors import SitecombError, UsageError
+from crawler.errors import SitecombError, missing_extra
 from crawler.i18n import _
 from crawler.store.database import Database, busy
 from crawler.store.schema import migrate
@@ -123,7 +123,5 @@ def _server_at(address: str) -> "Server":
     try:
         from crawler.store.server import Server
     except ImportError:
-        raise UsageError(
-            _("PostgreSQL needs psycopg. Install it with: pip install 'sitecomb[postgres]'")
-        ) from None
+        raise missing_extra("postgres") from None
     return Server(address)

@@ -2,8 +2,6 @@
 
 import sys
 
-from scrapy.settings import default_settings
-
 BOT_NAME = "sitecomb"
 SPIDER_MODULES = ["crawler.spiders"]
 COMMANDS_MODULE = "crawler.commands"
@@ -13,12 +11,8 @@ TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
 
 SCHEDULER = "crawler.crawl.scheduler.HandOver"
-DOWNLOADER = "crawler.fetch.downloader.Downloader"
-DOWNLOAD_HANDLERS = dict.fromkeys(default_settings.DOWNLOAD_HANDLERS_BASE) | {
-    "http": "crawler.fetch.handler.CurlHandler",
-    "https": "crawler.fetch.handler.CurlHandler",
-}
-DOWNLOAD_HANDLERS_BY_NAME = {"render": "crawler.render.handler.RenderHandler"}
+DOWNLOADER = "crawler.crawl.downloader.Downloader"
+SITECOMB_RENDERER = "crawler.render.renderer.Renderer"
 ITEM_PIPELINES = {
     "crawler.pipelines.normalise.NormalisePipeline": 100,
     "crawler.pipelines.dedupe.DedupePipeline": 200,

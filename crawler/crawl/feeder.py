@@ -1,5 +1,6 @@
 """Leases rows from the frontier and gives them to Scrapy's engine as the pacer allows."""
 
+import asyncio
 import math
 import time
 from collections import deque
@@ -8,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from scrapy.core.engine import ExecutionEngine
 
 from crawler.crawl.job import Job
-from crawler.fetch.carriers import make_request
+from crawler.fetch.carriers import SiteRequest
 from crawler.fetch.messages import Ask, Reply
 from crawler.i18n import _
 from crawler.store import frontier, runs
@@ -90,18 +91,22 @@ class Feeder:
 
     async def _send(self) -> float:
         """Send what may go now, and return how long the rest has to wait."""
-        job = self._job
+        job, delay = self._job, 0.0
+        asks: list[Ask] = []
         # The bound on unsaved replies keeps memory flat behind a slow pipeline.
         while self._leases and len(job.underway) < 2 * job.options.concurrency:
             if delay := job.pacer.delay():
-                return delay
+                break
             lease = self._leases.popleft()
             url, origin = lease.url, origin_of(lease.url)
             if job.gate.refusal_by_rules(url):
                 job.recorder.refuse(lease)
             elif origin not in job.hosts.missing:
-                await job.hosts.meet(origin)
                 self._leases.appendleft(lease)
+                if asks:  # They hold slots that meeting the host may need.
+                    self._engine.crawl(SiteRequest(asks))
+                    asks = []
+                await job.hosts.meet(origin)
             elif job.gate.robots(origin) is None:
                 job.recorder.fail(lease, "robots.txt")
             elif job.gate.refusal_by_robots(url, job.gate.robot):
@@ -109,19 +114,25 @@ class Feeder:
             elif lease.deaths >= frontier.SET_ASIDE_AFTER:
                 job.recorder.fail(lease, _("set aside: it kills the process that reads it"))
             elif url not in job.underway:
-                await self._request(lease, origin)
-        return math.inf
+                job.underway[url] = lease
+                if url in self.replies:
+                    self._hand_in(url)
+                else:
+                    job.pacer.start()
+                    asks.append(self._ask(lease, origin))
+        if asks:
+            self._engine.crawl(SiteRequest(asks))
+        return delay or math.inf
 
-    async def _request(self, lease: Lease, origin: str) -> None:
+    def _ask(self, lease: Lease, origin: str) -> Ask:
         job = self._job
-        job.underway[lease.url] = lease
-        if self.replies and (reply := self.replies.pop(lease.url, None)):
-            item = job.observe(lease.url, reply)
-            await self._engine.scraper.start_itemproc_async(item, response=None)
-            return
         ask = Ask(lease.url, trusted=origin in job.fetcher.trusted_origins)
         ask.render = job.gate.rules.renders(lease.url)
         if lease.reading == job.reading and not ask.render:
             ask.etag, ask.last_modified = lease.etag, lease.last_modified
-        job.pacer.start()
-        self._engine.crawl(make_request(ask))
+        return ask
+
+    def _hand_in(self, url: str) -> None:
+        transfer = asyncio.get_running_loop().create_future()
+        transfer.set_result(self.replies.pop(url))
+        self._engine.crawl(SiteRequest((), {transfer: url}))

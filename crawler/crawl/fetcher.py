@@ -8,7 +8,7 @@ from typing import Any
 from scrapy.core.engine import ExecutionEngine
 
 from crawler.errors import SitecombError
-from crawler.fetch.carriers import make_request
+from crawler.fetch.carriers import SiteRequest
 from crawler.fetch.messages import Ask, Fault, Reply
 from crawler.fetch.pacing import Pacer
 from crawler.fetch.retries import MOST_REDIRECTS, is_failure, redirect_target, wait_before_retry
@@ -35,8 +35,8 @@ class Fetcher:
             raise SitecombError(message.format(minutes=round(pause / 60)))
         ask.trusted = self.is_trusted(ask.url)
         await self._pacer.take_turn()
-        response: Any = await self._engine.download_async(make_request(ask))
-        reply: Reply = response.reply
+        response: Any = await self._engine.download_async(SiteRequest([ask]))
+        reply: Reply = response.replies[ask.url]
         return reply
 
     async def fetch(self, ask: Ask, patient: bool = True) -> Reply:

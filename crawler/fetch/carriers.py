@@ -1,44 +1,33 @@
-"""Scrapy's request and response, as envelopes for an `Ask` and a `Reply`."""
+"""Scrapy's request and response, as envelopes for `Ask`s and their `Reply`s.
 
-from collections.abc import Callable
-from typing import Any
+A trip through Scrapy's engine costs as much as reading a small page, so the asks that the pacer
+lets go at the same moment share one. On a slow site that is a single ask.
+"""
+
+import asyncio
+from collections.abc import Sequence
 
 from scrapy import Request
 from scrapy.http import Response
 
 from crawler.fetch.messages import Ask, Reply
 
-# Scrapy would otherwise re-encode the URL, which is slow and changes its spelling.
-_VERBATIM = {"verbatim_url": True}
-_RENDERED = _VERBATIM | {"download_handler": "render"}
+Transfers = dict[asyncio.Future[Reply], str]
+"""The URL of each reply that is on its way."""
 
 
 class SiteRequest(Request):
-    """Carries an `Ask` through Scrapy's engine with its URL untouched."""
-
-    __slots__ = ("ask",)
-    ask: Ask
+    def __init__(self, asks: Sequence[Ask], transfers: Transfers | None = None) -> None:
+        self.asks, self.transfers = asks, transfers or {}
+        url = asks[0].url if asks else next(iter(self.transfers.values()))
+        super().__init__(url, meta={"verbatim_url": True}, dont_filter=True)
 
 
 class SiteResponse(Response):
-    """Carries a `Reply` back. A failure is a reply too, so it takes the same path."""
+    """A failure is a reply too, so it takes the same path."""
 
-    __slots__ = ("reply",)
-    reply: Reply
-
-
-def make_request(ask: Ask, callback: Callable[..., Any] | None = None) -> SiteRequest:
-    # `object.__new__` leaves out the live-reference table, which only the telnet console reads.
-    request = object.__new__(SiteRequest)
-    meta = _RENDERED if ask.render else _VERBATIM
-    Request.__init__(request, ask.url, callback, meta=meta, dont_filter=True)
-    request.ask = ask
-    return request
-
-
-def make_response(request: SiteRequest, reply: Reply) -> SiteResponse:
-    """The body is there so that Scrapy's back-pressure counts it; the headers are in `reply`."""
-    response = object.__new__(SiteResponse)
-    Response.__init__(response, request.url, reply.status, None, reply.body, None, request)
-    response.reply = reply
-    return response
+    def __init__(self, request: SiteRequest, replies: dict[str, Reply], late: Transfers) -> None:
+        super().__init__(request.url, request=request)
+        self.replies = replies
+        self.rest = SiteRequest((), late) if late else None
+        """To be sent through the engine for the replies that were slower than these."""

@@ -1,14 +1,17 @@
 """What the pipelines share."""
 
+from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, Self
 
 from scrapy.crawler import Crawler
+
+from crawler.crawl.observation import Observation
 
 if TYPE_CHECKING:
     from crawler.crawl.job import Job
 
 
-class Pipeline:
+class Pipeline(ABC):
     """A pipeline sets verdicts and never drops an item, which would strand its frontier row."""
 
     def __init__(self, spider: Any) -> None:
@@ -17,6 +20,14 @@ class Pipeline:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler.spider)
+
+    def process_item(self, item: list[Observation]) -> list[Observation]:
+        for observation in item:
+            self.process(observation)
+        return item
+
+    @abstractmethod
+    def process(self, item: Observation) -> None: ...
 
     @property
     def job(self) -> "Job":

@@ -13,12 +13,11 @@ from crawler.urls.site import origin_of
 
 
 class DedupePipeline(Pipeline):
-    def process_item(self, item: Observation) -> Observation:
+    def process(self, item: Observation) -> None:
         if item.answer and item.page:
             item.answer.body_hash = hash64(item.reply.body)
             if item.answer.reason is None and self._is_soft_404(item):
                 item.answer.reason = Reason.SOFT_404.value
-        return item
 
     def _is_soft_404(self, item: Observation) -> bool:
         job, url = self.job, item.lease.url

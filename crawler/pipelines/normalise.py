@@ -12,10 +12,10 @@ from crawler.urls.rules import LONGEST_KEPT
 
 
 class NormalisePipeline(Pipeline):
-    def process_item(self, item: Observation) -> Observation:
+    def process(self, item: Observation) -> None:
         answer, page = item.answer, item.page
         if answer is None:
-            return item
+            return
         if page:
             item.link_ids, item.link_urls = self.job.links.split(page)
             if page.refresh is not None:
@@ -24,7 +24,6 @@ class NormalisePipeline(Pipeline):
                 self._read_canonical(item, answer, page, page.canonical)
         elif answer.reason == Reason.REDIRECT:
             self._point(item, answer, redirect_target(item.reply, item.lease.url))
-        return item
 
     def _read_refresh(self, item: Observation, answer: Answer, page: Page, href: str) -> None:
         target = resolve(href, page.base, page.encoding)

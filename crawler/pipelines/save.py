@@ -5,6 +5,5 @@ from crawler.pipelines.base import Pipeline
 
 
 class SavePipeline(Pipeline):
-    def process_item(self, item: Observation) -> Observation:
+    def process(self, item: Observation) -> None:
         self.job.save(item)
-        return item

@@ -1,7 +1,7 @@
-"""The spider: it yields one observation for each response or failure."""
+"""The spider: it makes one observation of each answer or failure."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any, Self
 
 from scrapy import Spider, signals
@@ -14,6 +14,7 @@ from crawler.config.options import parse_options
 from crawler.crawl.job import Job
 from crawler.crawl.observation import Observation
 from crawler.crawl.role import Role
+from crawler.fetch.carriers import SiteRequest
 from crawler.fetch.pacing import Pacer
 from crawler.summary import Summary
 
@@ -68,10 +69,13 @@ class SitemapSpider(Spider):
         except (Exception, KeyboardInterrupt) as error:
             self.error = self.error or error
 
-    def parse(self, response: Any, **kwargs: Any) -> tuple[Observation, ...]:
+    def parse(self, response: Any, **kwargs: Any) -> Iterator[SiteRequest | list[Observation]]:
+        """The item is the observations of the replies that came together."""
         if self.job is None or self.work is None or self.work.done():
-            return ()
-        return (self.job.observe(response.url, response.reply),)
+            return
+        if response.rest:
+            yield response.rest
+        yield [self.job.observe(url, reply) for url, reply in response.replies.items()]
 
     def fail(self, error: BaseException) -> None:
         """End the run with `error`. What is not committed stays in the frontier."""

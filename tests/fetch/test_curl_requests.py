@@ -1,17 +1,14 @@
 """What goes out: targets, headers, cookies, proxies."""
 
 import asyncio
-from types import SimpleNamespace
 
 import pytest
 
 from crawler.cli.model_options import flag
 from crawler.config.options import parse_options
 from crawler.errors import UsageError
-from crawler.fetch.carriers import make_request
 from crawler.fetch.curl import Client
 from crawler.fetch.faults import explain
-from crawler.fetch.handler import CurlHandler
 from crawler.fetch.messages import Ask, Fault
 from crawler.fetch.network import check_network_options
 from crawler.fetch.proxies import proxy_for
@@ -180,20 +177,3 @@ def test_cancelling_and_closing_end_requests(site):
         return reply.status, left.cancelled()
 
     assert asyncio.run(run()) == (200, True)
-
-
-def test_the_handler_carries_answers_and_failures_alike(site, dead_origin):
-    site.routes["/%e4"] = page()
-    crawler = SimpleNamespace(spider=None)
-    handler = CurlHandler.from_crawler(crawler)
-    crawler.spider = SimpleNamespace(options=options_with())
-
-    async def run():
-        requests = [make_request(Ask(url)) for url in (site.url("/%e4"), dead_origin + "/")]
-        responses = [await handler.download_request(request) for request in requests]
-        await handler.close()
-        return responses
-
-    good, bad = asyncio.run(run())
-    assert (good.url, good.status, good.body) == (site.url("/%e4"), 200, good.reply.body)
-    assert (bad.reply.fault, bad.reply.sent) == (Fault.REFUSED, False)

@@ -1,0 +1,96 @@
+"""Scrapy's downloader: libcurl for plain requests, and Chromium for those that are rendered.
+
+The pacer does the work of the stock downloader's slots, and the feeder bounds the replies that are
+not yet saved.
+"""
+
+import asyncio
+import time
+from functools import partial
+from typing import Any, Protocol
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.utils.misc import load_object
+from twisted.internet.defer import Deferred
+
+from crawler.fetch.carriers import SiteRequest, SiteResponse, Transfers
+from crawler.fetch.curl import Client
+from crawler.fetch.messages import Ask, Fault, Reply
+
+_LINGER = 0.02
+"""How long a reply waits for those that were asked for with it."""
+
+
+class Renderer(Protocol):
+    async def fetch(self, ask: Ask) -> Reply: ...
+
+    async def close(self) -> None: ...
+
+
+class Downloader:
+    def __init__(self, crawler: Crawler) -> None:
+        spider: Any = crawler.spider
+        self._spider, self._client = spider, Client(spider.options)
+        self._renderer_class: str = crawler.settings["SITECOMB_RENDERER"]
+        self._renderer: Renderer | None = None
+        self.active: set[asyncio.Future[Reply]] = set()
+        crawler.signals.connect(self._close_connections, signals.engine_stopped)
+
+    def needs_backout(self) -> bool:
+        return False
+
+    def fetch(self, request: SiteRequest) -> Deferred[SiteResponse]:
+        transfers = request.transfers | {self._start(ask): ask.url for ask in request.asks}
+        return Deferred.fromFuture(asyncio.create_task(self._collect(request, transfers)))
+
+    def _start(self, ask: Ask) -> asyncio.Future[Reply]:
+        transfer: asyncio.Future[Reply]
+        try:
+            transfer = (
+                asyncio.create_task(self._render(ask)) if ask.render else self._client.fetch(ask)
+            )
+        except Exception as error:
+            transfer = asyncio.get_running_loop().create_future()
+            transfer.set_exception(error)
+        self.active.add(transfer)
+        transfer.add_done_callback(partial(self._free_slot, time.time()))
+        return transfer
+
+    async def _render(self, ask: Ask) -> Reply:
+        # Loaded by name, so that a plain crawl does not pay for Playwright.
+        self._renderer = self._renderer or load_object(self._renderer_class)(
+            self._client, self._spider.job
+        )
+        return await self._renderer.fetch(ask)
+
+    def _free_slot(self, sent_at: float, transfer: asyncio.Future[Reply]) -> None:
+        self.active.discard(transfer)
+        self._spider.pacer.finish(self._reply(transfer), sent_at)
+
+    async def _collect(self, request: SiteRequest, transfers: Transfers) -> SiteResponse:
+        done, late = await asyncio.wait(transfers, timeout=_LINGER)
+        if not done:
+            done, late = await asyncio.wait(late, return_when=asyncio.FIRST_COMPLETED)
+        replies = {url: self._reply(each) for each, url in transfers.items() if each in done}
+        return SiteResponse(request, replies, {each: transfers[each] for each in late})
+
+    def _reply(self, transfer: asyncio.Future[Reply]) -> Reply:
+        try:
+            return transfer.result()
+        except (Exception, asyncio.CancelledError) as error:
+            # Whatever a site can do becomes a reply, so this ends the run.
+            self._spider.fail(error)
+            return Reply(fault=Fault.CUT)
+
+    async def stop(self) -> int:
+        """Drop what is in flight. Its rows are still in the frontier."""
+        return sum(transfer.cancel() for transfer in self.active)
+
+    def close(self) -> None:
+        """Closing takes a while, so it waits for `engine_stopped`."""
+
+    async def _close_connections(self) -> None:
+        if self._renderer:
+            await self._renderer.close()
+        await self._client.close()

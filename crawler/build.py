@@ -6,14 +6,14 @@ import time
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
+from crawler.chunks import chunks
 from crawler.config.options import FileOptions
+from crawler.disk import replacing, writing_state
 from crawler.errors import SitecombError
 from crawler.i18n import _, ngettext
 from crawler.lists.read import read_list
-from crawler.publish.disk import replacing, writing_state
 from crawler.publish.files import Sitemap, check_folders, check_options, place, publish
 from crawler.publish.manifest import Manifest
 from crawler.publish.spool import Spool
@@ -22,7 +22,6 @@ from crawler.summary import Summary
 from crawler.urls.params import without_noise
 from crawler.urls.site import host_of, origin_of, parse_site
 
-_BATCH = 2_000
 _MOST_WARNINGS = 20
 
 
@@ -100,8 +99,7 @@ def _fill(spool: Spool, file: Path) -> list[str]:
         if problems <= _MOST_WARNINGS:
             warnings.append(text)
 
-    listed = read_list(file, None, warn)
-    while batch := list(islice(listed, _BATCH)):
+    for batch in chunks(read_list(file, None, warn)):
         # One search of the whole batch spares most lists a closer look at each URL.
         text = "".join([url for url, _lastmod in batch])
         if "@" in text:

@@ -6,10 +6,10 @@ from crawler.cli import output
 from crawler.cli.model_options import flag, given, options_of
 from crawler.cli.parameters import SiteName
 from crawler.cli.progress import progress_display
+from crawler.config.keys import PushKeys
 from crawler.config.options import CrawlOptions, parse_options
 from crawler.errors import Exit
 from crawler.i18n import _
-from crawler.push.keys import PushKeys
 from crawler.wording import summary_lines
 
 

@@ -21,10 +21,6 @@ def set_up(as_json: bool) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def wants_json() -> bool:
-    return _as_json
-
-
 def say(*lines: str) -> None:
     """Messages and progress, on standard error."""
     _write(sys.stderr, lines)

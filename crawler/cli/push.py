@@ -22,7 +22,7 @@ def command(
     ] = False,
 ) -> Exit:
     from crawler.config.file import settings_for
-    from crawler.push.keys import PushKeys
+    from crawler.config.keys import PushKeys
     from crawler.push.run import push
     from crawler.push.wording import preview_lines, result_lines
 

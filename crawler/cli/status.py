@@ -7,12 +7,13 @@ from zoneinfo import ZoneInfo
 
 from crawler.cli import output
 from crawler.cli.parameters import ConfigFile, SiteNames
+from crawler.clock import clock_time
 from crawler.config.file import load
 from crawler.errors import Exit
 from crawler.i18n import N_, _
 from crawler.push.wording import engine_name
 from crawler.schedule.health import Condition, Health, examine
-from crawler.schedule.wording import clock_time, next_run_line
+from crawler.schedule.wording import next_run_line
 from crawler.store.runs import RunStatus
 
 _CONDITIONS = {

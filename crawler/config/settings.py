@@ -9,11 +9,11 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, SecretStr, field_validator
 
 from crawler.config.cron import check_expression, check_zone
+from crawler.config.keys import INDEXNOW_KEY
 from crawler.config.options import CrawlOptions
 from crawler.config.values import Line, LocalPath, Many
 from crawler.errors import SitecombError
 from crawler.i18n import N_, _
-from crawler.push.keys import INDEXNOW_KEY
 from crawler.store.location import Location, locate
 from crawler.urls.site import parse_site
 

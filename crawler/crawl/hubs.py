@@ -6,6 +6,8 @@ from collections.abc import Collection
 
 from crawler.store import pages
 from crawler.store.database import Database
+from crawler.store.frontier import Rank
+from crawler.store.pages import Seeded
 from crawler.store.places import HUB_FANOUT
 
 _MENU_PAGES = 30
@@ -35,7 +37,8 @@ def first_pages(db: Database, checked_before: float, news_since: int, most: int)
     rows = db.rows(
         f"SELECT id, url, depth, yielded_at > ?, length(targets) / 4, {_IS_ARTICLE} {_PLACED}"
         f" LEFT JOIN links ON links.page_id = id WHERE checked_at < ? AND {_MAY_BE_LIST}"
-        " AND seeded <> 1 AND (yielded_at > ? OR (fanout >= ? AND depth <= ?) OR id IN"
+        f" AND seeded <> {Seeded.START}"
+        " AND (yielded_at > ? OR (fanout >= ? AND depth <= ?) OR id IN"
         "  (SELECT page_id FROM places LEFT JOIN links USING (page_id) WHERE depth = 1"
         "   ORDER BY coalesce(length(targets), 0) DESC, page_id LIMIT ?))"
         " ORDER BY coalesce(depth, ?), CASE WHEN fanout >= ? THEN 0 ELSE 1 END,"
@@ -64,7 +67,7 @@ def next_pages(db: Database, page_id: int, link_ids: Collection[int], run_id: in
     rows = db.rows(
         f"SELECT id, url, fanout, {_IS_ARTICLE} {_PLACED} WHERE id {db.among} AND {_MAY_BE_LIST}"
         " AND checked_run <> ? AND NOT EXISTS"
-        " (SELECT 1 FROM frontier WHERE frontier.page_id = id AND rank < 0)",
+        f" (SELECT 1 FROM frontier WHERE frontier.page_id = id AND rank < {Rank.NEW})",
         *(db.numbers(link_ids), run_id),
     )
     ranked = sorted(

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from crawler.config.options import CrawlOptions
+from crawler.config.rendering import check_rendering
 from crawler.crawl import passes, quick
 from crawler.crawl.crew import Crew, LocalCrew
 from crawler.crawl.feeder import Feeder
@@ -23,7 +24,6 @@ from crawler.errors import SitecombError
 from crawler.fetch.network import check_network_options
 from crawler.publish.conclude import Conclusion, NothingToListError
 from crawler.publish.places import check_folders, check_options
-from crawler.render.needs import check_rendering
 from crawler.store import frontier, remarks, runs, workers
 from crawler.store.database import Database
 from crawler.store.location import locate

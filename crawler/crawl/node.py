@@ -5,12 +5,12 @@ import socket
 from crawler.config.environment import from_environment
 from crawler.config.file import configured_sites
 from crawler.config.options import CrawlOptions
+from crawler.config.rendering import check_rendering
 from crawler.crawl.credentials import secrets_by_mark
 from crawler.crawl.follower import Follower
 from crawler.errors import SitecombError, UsageError
 from crawler.fetch.network import check_network_options
 from crawler.i18n import _
-from crawler.render.needs import check_rendering
 from crawler.store import plan as plans
 from crawler.store import remarks
 from crawler.store.location import locate

@@ -12,7 +12,7 @@ from crawler.page.model import Page
 from crawler.page.read import read_page
 from crawler.reasons import Reason
 from crawler.store.frontier import Lease
-from crawler.store.pages import Answer
+from crawler.store.pages import Answer, Rendered
 
 
 @dataclass(slots=True, repr=False)
@@ -68,7 +68,8 @@ def _detail(reply: Reply, reason: Reason) -> str:
 
 def _judge_rendered(reply: Reply, url: str, page: Page, answer: Answer) -> None:
     sent = read_content(reply.source, page_encoding(reply.source, url, reply.headers))
-    answer.rendered = 2 if 2 * sent.length < page.text_length else 1
+    is_needed = 2 * sent.length < page.text_length
+    answer.rendered = (Rendered.NEEDED if is_needed else Rendered.YES).value
     if reply.is_not_found:
         answer.reason = Reason.SOFT_404.value
 

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from crawler.chunks import chunks
 from crawler.config.options import CrawlOptions
 from crawler.crawl.credentials import secrets_by_mark
 from crawler.crawl.start import Start
 from crawler.i18n import _
 from crawler.store import doubts, facts, frontier, pages, remarks, runs
 from crawler.store import plan as plans
-from crawler.store.database import Database, chunks
+from crawler.store.database import Database
 from crawler.store.frontier import Rank
 from crawler.store.pages import Seeded
 from crawler.store.plan import Plan
@@ -75,7 +76,7 @@ def _take_over(db: Database, accept_changes: bool) -> int:
 
 
 def queue_seeds(db: Database, plan: Plan, rules: UrlRules, seeds: Seeds) -> None:
-    db.execute("UPDATE pages SET seeded = 0 WHERE seeded <> 0")
+    db.execute(f"UPDATE pages SET seeded = {Seeded.NO} WHERE seeded <> {Seeded.NO}")
     typed = origin_of(seeds.base)
     problems = list(seeds.problems)
     for chunk in chunks(seeds.urls):

@@ -3,6 +3,7 @@
 import time
 from enum import StrEnum
 
+from crawler.clock import DAY
 from crawler.crawl import quick
 from crawler.store import documents, facts, frontier, pages
 from crawler.store.database import Database
@@ -10,7 +11,6 @@ from crawler.store.frontier import Rank
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
 
-_DAY = 86_400
 _STALE_AFTER = 12 * 3600
 _HUBS_FRESH_FOR = 600
 
@@ -47,7 +47,7 @@ def queue(db: Database, plan: Plan, reading: int) -> bool:
             "coalesce(checked_at, 0) < ? OR doubted = 1 OR NOT ("
             f" (coalesce(reason, '') = 'not_html' AND status = 200 AND NOT {pages.WAS_ADVERTISED})"
             " OR id IN (SELECT page_id FROM dead_links WHERE since < ?))",
-            *(now - 7 * _DAY, now - 30 * _DAY),
+            *(now - 7 * DAY, now - 30 * DAY),
         )
     facts.put(db, "pass", Pass.UNDER_WAY)
     return resumed

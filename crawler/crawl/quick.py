@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection
 
+from crawler.clock import DAY
 from crawler.crawl import hubs
 from crawler.store import frontier, pages
 from crawler.store.database import Database
@@ -14,7 +15,7 @@ _SHARE_OF_SITE = 20
 _LEAST_FOR_HUBS = 50
 _LEAST_SLICE = 12
 _NEXT_PAGES = 2
-_WEEK = 7 * 86_400
+_WEEK = 7 * DAY
 _WAS_REFUSED = "(checked_run IS NOT NULL AND status IS NULL AND failing_since IS NULL)"
 
 

@@ -4,6 +4,7 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable
 
+from crawler.chunks import chunks
 from crawler.crawl.documents import fetch_document, keep_document
 from crawler.crawl.fetcher import Fetcher
 from crawler.errors import SitecombError
@@ -16,7 +17,7 @@ from crawler.judge.gate import Gate
 from crawler.lists.document import unpack
 from crawler.lists.sitemap import read_sitemap
 from crawler.store import documents, facts, frontier, pages, remarks
-from crawler.store.database import Database, chunks
+from crawler.store.database import Database
 from crawler.store.remarks import Remark
 from crawler.store.workers import DismissedError, Seat
 from crawler.urls.resolve import resolve

@@ -11,12 +11,9 @@ from crawler.hashing import url_key
 from crawler.judge.gate import Gate
 from crawler.reasons import Reason, Verdict
 from crawler.store import pages, places, pushes, traps
-from crawler.store.pages import Seeded
+from crawler.store.pages import Rendered, Seeded
 from crawler.traps.address import pattern_of
 from crawler.urls.rules import LONGEST_KEPT
-
-ONLY_RENDERED = 2
-"""In `answers.rendered`: the page has content only once it is rendered."""
 
 
 class Evidence:
@@ -62,7 +59,7 @@ class Evidence:
         about.dead_since, about.canonical_ignored, about.in_sitemap = row[5:8]
         seeded, rendered, reason, target = row[8:]
         about.seed = seeded == Seeded.BY_USER
-        about.needs_javascript = rendered == ONLY_RENDERED
+        about.needs_javascript = rendered == Rendered.NEEDED
         if reason == Reason.REDIRECT:
             about.redirects = redirect_chain(self._db, self._url)
         else:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crawler.clock import clock_time
 from crawler.explain import advice
 from crawler.explain.chains import is_loop
 from crawler.explain.model import Explanation, Listing
 from crawler.i18n import N_, _, ngettext
 from crawler.push.wording import engine_name
 from crawler.reasons import Reason
-from crawler.schedule.wording import clock_time
 from crawler.store.pushes import PushState
 from crawler.store.runs import RunStatus
 

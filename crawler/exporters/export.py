@@ -1,11 +1,10 @@
 """All the files of one host for one engine, from one pass over its entries."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import TypeVar
 
+from crawler.chunks import chunks
 from crawler.exporters.entry import Entry
 from crawler.exporters.extensions import NewsDesk
 from crawler.exporters.markup import escape, frame
@@ -14,7 +13,6 @@ from crawler.exporters.series import OpenSink, Series
 from crawler.exporters.urlset import Urlset
 
 _BATCH = 250
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class Exporter:
             desk = NewsDesk(self.news, profile, time.time())
 
         urls = txt_bytes = 0
-        for batch in _batches(entries):
+        for batch in chunks(entries, _BATCH):
             lines = [entry[0] + "\n" for entry in batch]
             urls += len(lines)
             txt_bytes += len("".join(lines).encode())
@@ -77,7 +75,7 @@ class Exporter:
         dead = self._series("dead-links", "txt", "dead")
         # Each part has to be registered by hand, so only the engine's own limit splits them.
         dead.max_urls = self.profile.max_urls
-        for batch in _batches(urls):
+        for batch in chunks(urls, _BATCH):
             dead.add([url + "\n" for url in batch])
         dead.close()
 
@@ -108,9 +106,3 @@ class Exporter:
         max_urls = min(self.max_urls, self.profile.max_urls)
         limits = (max_urls, self.profile.max_bytes)
         return Series(self.open_sink, stem, suffix, kind, *limits, *around, self.first_urls)
-
-
-def _batches(items: Iterable[_T]) -> Iterator[list[_T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch

@@ -10,6 +10,7 @@ from datetime import date, timedelta
 from functools import cache, lru_cache
 from html import unescape
 
+from crawler.clock import DAY
 from crawler.exporters.profiles import NAMESPACES, Profile
 
 _START = b'<?xml version="1.0" encoding="UTF-8"?>\n<!-- Written by sitecomb -->\n'
@@ -57,7 +58,7 @@ def element(name: str, text: str) -> str:
 
 def format_time(seconds: int, profile: Profile) -> str:
     """A W3C date, with time and zone where the profile wants them."""
-    days, rest = divmod(seconds + profile.utc_offset, 86_400)
+    days, rest = divmod(seconds + profile.utc_offset, DAY)
     if profile.date_only:
         return _day(days)
     return f"{_day(days)}T{_clock(rest // 60)}:{rest % 60:02}{_zone(profile.utc_offset)}"

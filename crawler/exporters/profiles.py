@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from crawler.clock import BEIJING_OFFSET, DAY
+
 NAMESPACES = {
     "sitemap": "http://www.sitemaps.org/schemas/sitemap/0.9",
     "mobile": "http://www.baidu.com/schemas/sitemap-mobile/1/",
@@ -21,10 +23,8 @@ MAX_IMAGES = 1_000
 MAX_VIDEO_DESCRIPTION = 2_048
 MAX_VIDEO_SECONDS = 28_800
 MAX_NEWS_URLS = 1_000
-MAX_NEWS_AGE = 2 * 86_400
+MAX_NEWS_AGE = 2 * DAY
 """Seconds."""
-
-_BEIJING = 8 * 3_600
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ PROFILES = {
         max_loc=256,
         loc_unit="bytes",
         date_only=True,
-        utc_offset=_BEIJING,
+        utc_offset=BEIJING_OFFSET,
         has_own_txt_rules=True,
         takes_feeds=False,
         takes_index=False,
@@ -81,7 +81,7 @@ PROFILES = {
         loc_unit="characters",
         date_only=False,
         # A day with no time is read as midnight in Beijing, and in UTC would be the day before.
-        utc_offset=_BEIJING,
+        utc_offset=BEIJING_OFFSET,
         has_own_txt_rules=False,
         takes_feeds=True,
         takes_index=True,

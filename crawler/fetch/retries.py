@@ -3,6 +3,7 @@
 import time
 from email.utils import parsedate_to_datetime
 
+from crawler.clock import DAY
 from crawler.fetch.messages import Fault, Reply
 from crawler.urls.resolve import resolve_header
 
@@ -44,11 +45,11 @@ def retry_after(reply: Reply) -> float:
     """Seconds, from a number or from a date on the server's own clock (RFC 9110, 10.2.3)."""
     value = reply.headers.get("retry-after", "").partition("\n")[0].strip()
     if value.isascii() and value.replace(".", "", 1).isdigit():
-        return min(float(value), 86_400)
+        return min(float(value), DAY)
     try:
         date = reply.headers.get("date")
         now = parsedate_to_datetime(date).timestamp() if date else time.time()
-        return min(max(0, parsedate_to_datetime(value).timestamp() - now), 86_400)
+        return min(max(0, parsedate_to_datetime(value).timestamp() - now), DAY)
     except (ValueError, OverflowError):
         return 0
 

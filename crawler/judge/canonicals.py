@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from crawler.chunks import chunks
 from crawler.config.options import CrawlOptions
 from crawler.fetch.retries import MOST_REDIRECTS
 from crawler.hashing import url_key
 from crawler.judge.gate import Gate
 from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
-from crawler.store.database import Database, chunks
+from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.urls.site import same_domain, same_host
 

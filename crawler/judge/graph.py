@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from crawler.store import links, pages
 from crawler.store.database import Database
+from crawler.store.pages import Seeded
 
 _NO_DEPTH = -1
 
@@ -25,7 +26,7 @@ class Graph:
         # Pages that are kept for another reason keep what they link to. One that was still to be
         # requested gets its chance, though its link may have left the front page since.
         kept = db.stream(
-            f"SELECT id FROM pages WHERE seeded <> 0 OR {pages.WAS_ADVERTISED}"
+            f"SELECT id FROM pages WHERE seeded <> {Seeded.NO} OR {pages.WAS_ADVERTISED}"
             " OR id IN (SELECT page_id FROM dead_links)"
             " OR id IN (SELECT page_id FROM verdicts WHERE reason = 'unchecked')"
         )

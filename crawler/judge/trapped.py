@@ -6,6 +6,7 @@ from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
 from crawler.store import links, traps
 from crawler.store.database import Database
+from crawler.store.pages import Seeded
 from crawler.urls.rules import UrlRules
 
 
@@ -13,7 +14,7 @@ def trapped(db: Database, rules: UrlRules, standing: bytearray) -> Iterator[tupl
     if not (confirmed := set(traps.confirmed(db))):
         return
     rows = db.rows(
-        "SELECT id, url, barren, seeded <> 0 OR sitemap_id IS NOT NULL FROM answers"
+        f"SELECT id, url, barren, seeded <> {Seeded.NO} OR sitemap_id IS NOT NULL FROM answers"
         " JOIN pages ON id = page_id WHERE barren IS NOT NULL"
     )
     barren = {id for id, *_ in rows}

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from crawler.chunks import chunks
+from crawler.clock import DAY
 from crawler.config.options import CrawlOptions
 from crawler.exporters.profiles import PROFILES
 from crawler.judge.canonicals import Canonicals
@@ -12,10 +14,10 @@ from crawler.judge.standing import Standing
 from crawler.judge.trapped import trapped
 from crawler.reasons import Reason, Verdict
 from crawler.store import pages
-from crawler.store.database import Database, chunks
+from crawler.store.database import Database
 from crawler.store.plan import Plan
 
-_FAILURE_EXPIRES_AFTER = 7 * 86_400
+_FAILURE_EXPIRES_AFTER = 7 * DAY
 _FAILURES_OF_AN_OUTAGE = 0.05
 
 

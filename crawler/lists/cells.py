@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 
-from crawler.page.times import BEIJING, parse_time
+from crawler.clock import BEIJING, DAY
+from crawler.page.times import parse_time
 from crawler.urls.resolve import absolute, resolve
 
 _BLANKS = " \t\n\v\f\x00\x1a\xa0\u3000\u2002\u2003\u2009\u202f\u200b\u200e\u200f\u2060\ufeff"
@@ -81,7 +82,7 @@ def day_comes_first(cells: Iterable[str]) -> bool | None:
 def time_in(cell: str, day_first: bool | None) -> int | None:
     """Unix seconds; None if it is no date, or could be two."""
     if _EXCEL_DAYS.fullmatch(cell):
-        return _EXCEL_EPOCH + round(float(cell) * 86_400)
+        return _EXCEL_EPOCH + round(float(cell) * DAY)
     if _UNIX_SECONDS.fullmatch(cell):
         return int(cell)
     for pattern in _MONTH_NAMED:

@@ -7,6 +7,7 @@ from crawler.hashing import url_key
 from crawler.reasons import Reason
 from crawler.store import facts
 from crawler.store.database import Database
+from crawler.store.pages import Seeded
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
 from crawler.summary import Hold
@@ -52,7 +53,8 @@ class Guard:
 
     def _app_shell(self) -> Finding | None:
         shell = self._db.row(
-            "SELECT 1 FROM pages JOIN answers ON page_id = id WHERE seeded = 1 AND reason = ?",
+            "SELECT 1 FROM pages JOIN answers ON page_id = id"
+            f" WHERE seeded = {Seeded.START} AND reason = ?",
             Reason.APP_SHELL.value,
         )
         return Finding(Hold.APP_SHELL, 1, Reason.APP_SHELL) if shell else None

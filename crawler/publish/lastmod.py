@@ -3,13 +3,14 @@
 from collections import deque
 from typing import NamedTuple
 
+from crawler.clock import DAY
 from crawler.store.database import Database
 
-_HOUR, _DAY = 3600, 86_400
+_HOUR = 3600
 _NEXT_NIGHT = 20 * _HOUR
 """Nightly runs are a day apart, give or take how long each takes."""
 _LEAST_FOR_A_REBUILD = 20
-_FREQUENCIES = ((3 * _DAY, "daily"), (14 * _DAY, "weekly"), (90 * _DAY, "monthly"))
+_FREQUENCIES = ((3 * DAY, "daily"), (14 * DAY, "weekly"), (90 * DAY, "monthly"))
 
 
 class Times(NamedTuple):
@@ -57,7 +58,7 @@ def next_dating(old: Dating, times: Times, is_rebuilt: bool, content_changed: bo
     lastmod, source = later[0] if later else (times.seen, "seen")
     interval, gap = old.interval, times.seen - old.changed_at
     if gap >= _NEXT_NIGHT:
-        interval = gap if interval is None else round((max(interval, _DAY) * gap) ** 0.5)
+        interval = gap if interval is None else round((max(interval, DAY) * gap) ** 0.5)
     return Dating(lastmod, source, interval, times.seen)
 
 

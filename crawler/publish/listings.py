@@ -5,17 +5,21 @@ from array import array
 from collections.abc import Iterator
 from functools import cached_property
 
+from crawler.chunks import chunks
+from crawler.clock import DAY
 from crawler.publish.lastmod import Dating, Times, first_dating, next_dating, was_rebuilt
 from crawler.store import pages
-from crawler.store.database import Database, Row, chunks
+from crawler.store.database import Database, Row
+from crawler.store.pages import Rendered, Seeded
 from crawler.store.places import HUB_FANOUT
 
 _ORPHAN_DEPTH = 99
 _LEAST_REPLACED = 4
-_REMOVALS_KEPT = 90 * 86_400
+_REMOVALS_KEPT = 90 * DAY
 _QUALIFIES = "NOT EXISTS (SELECT 1 FROM verdicts WHERE profile = ? AND verdicts.page_id = id)"
 _IS_ARTICLE = (
-    f"CASE WHEN seeded <> 1 AND (answers.article = 1 OR coalesce(fanout, 0) < {HUB_FANOUT})"
+    f"CASE WHEN seeded <> {Seeded.START}"
+    f" AND (answers.article = 1 OR coalesce(fanout, 0) < {HUB_FANOUT})"
     " THEN 1 ELSE 0 END"
 )
 _PAGE = "pages JOIN answers ON answers.page_id = id LEFT JOIN places ON places.page_id = id"
@@ -103,7 +107,7 @@ class Listings:
             (self._profile, self._profile),
             "SELECT lastmod, lastmod_source, change_interval, changed_at, changed_run, stated,"
             " answers.fingerprint <> listings.fingerprint"
-            " AND (answers.rendered = 0) = (listings.rendered = 0),"
+            f" AND (answers.rendered = {Rendered.NO}) = (listings.rendered = {Rendered.NO}),"
             f" {_TIMES}, answers.fingerprint, answers.rendered, answers.device, answers.extras,"
             f" {depth}, id FROM {listed} WHERE id {self._db.among}",
             self._profile,

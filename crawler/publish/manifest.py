@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from crawler.disk import replacing, writing_state
 from crawler.errors import SitecombError
 from crawler.i18n import _
-from crawler.publish.disk import replacing, writing_state
 
 _VERSION = 1
 _FOLDER = "published"

@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 from crawler.config.options import FileOptions
+from crawler.disk import writing_output
 from crawler.errors import UsageError
 from crawler.i18n import _
-from crawler.publish.disk import writing_output
 from crawler.urls.resolve import absolute
 from crawler.urls.site import host_of
 

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from crawler.errors import SitecombError
-from crawler.i18n import _
-from crawler.publish.disk import (
+from crawler.disk import (
     make_public_folder,
     plain_digest,
     sync_file,
     writing_output,
     writing_state,
 )
+from crawler.errors import SitecombError
+from crawler.i18n import _
 
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 """Makes zlib write a gzip header, which holds no time and no name."""

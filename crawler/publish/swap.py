@@ -6,9 +6,9 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
+from crawler.disk import plain_digest, replacing, sync_folder, writing_output, writing_state
 from crawler.errors import SitecombError
 from crawler.i18n import _
-from crawler.publish.disk import plain_digest, replacing, sync_folder, writing_output, writing_state
 from crawler.publish.manifest import Manifest
 from crawler.publish.staging import Staged, remove_if_empty
 

@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+from crawler.clock import BEIJING_OFFSET, DAY
 from crawler.errors import SitecombError
 from crawler.fetch.messages import Reply
 from crawler.fetch.once import fetch_once
@@ -14,7 +15,6 @@ from crawler.store.pushes import BaiduQueue, News, PushState
 
 _ENDPOINT = "http://data.zz.baidu.com/urls"
 _MOST_A_CALL = 2000
-_BEIJING = 8 * 3600
 _GATEWAY_FAILURES = (502, 504)
 
 
@@ -155,7 +155,7 @@ class BaiduPush:
 
     def _settle(self, quota: int) -> None:
         now = int(time.time())
-        midnight = now - (now + _BEIJING) % 86400
+        midnight = now - (now + BEIJING_OFFSET) % DAY
         self._result.sent += self._queue.settle(quota, since=midnight)
         self._bounced = []
 

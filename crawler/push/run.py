@@ -1,8 +1,8 @@
 """One push of one site, to each engine that has a key."""
 
+from crawler.config.keys import PushKeys
 from crawler.errors import SitecombError
 from crawler.push.calls import RefusedError
-from crawler.push.keys import PushKeys
 from crawler.push.result import PushResult
 from crawler.store.database import Database
 from crawler.store.location import Location

@@ -14,7 +14,8 @@ from scrapy.settings import Settings
 from scrapy_playwright.handler import Config  # type: ignore[import-untyped]
 from scrapy_playwright.provider import PlaywrightBrowserProvider  # type: ignore[import-untyped]
 
-from crawler.render.needs import launch_failure, uses_sandbox
+from crawler.errors import SitecombError
+from crawler.i18n import _
 
 _FLAGS = (
     # No name and no address resolves, so what escapes interception has nowhere to go.
@@ -43,7 +44,7 @@ class Chromium:
         launch = {
             "executable_path": path,
             "args": _FLAGS,
-            "chromium_sandbox": uses_sandbox(),
+            "chromium_sandbox": _uses_sandbox(),
             "handle_sigint": False,
             "timeout": 60_000,
             "env": {k: v for k, v in os.environ.items() if not k.startswith("SITECOMB_")},
@@ -64,7 +65,7 @@ class Chromium:
         try:
             browser: Browser = await self._provider.launch_browser()
         except Error as error:
-            raise launch_failure(self._path, error.message) from None
+            raise _launch_failure(self._path, error.message) from None
         return browser
 
     async def new_context(self) -> BrowserContext:
@@ -97,3 +98,22 @@ class Chromium:
             await self.launched
         with suppress(Exception):
             await self._provider.close()
+
+
+def _uses_sandbox() -> bool:
+    """Chromium refuses to start its sandbox as root."""
+    return not (hasattr(os, "geteuid") and os.geteuid() == 0)
+
+
+def _launch_failure(path: str, complaint: str) -> SitecombError:
+    if _uses_sandbox() and "sandbox" in complaint.lower():
+        message = _(
+            "{path} cannot start its sandbox. Install the chromium-sandbox package, or let this "
+            "user create user namespaces."
+        )
+    else:
+        message = _(
+            "{path} did not start. Check that it is Chromium and that it runs with --headless, "
+            "or name another with --browser."
+        )
+    return SitecombError(message.format(path=path))

@@ -15,9 +15,9 @@ from crawler.fetch.session import header_lines
 from crawler.fetch.transfer import Transfer
 from crawler.i18n import _
 from crawler.reasons import Reason
-from crawler.render.origins import AllowedOrigins
 from crawler.store import remarks
 from crawler.store.remarks import Remark
+from crawler.urls.origins import AllowedOrigins
 from crawler.urls.site import origin_of
 
 _CACHE_BYTES = 64 << 20

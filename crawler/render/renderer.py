@@ -3,12 +3,12 @@
 import asyncio
 import os
 
+from crawler.config.rendering import find_browser
 from crawler.crawl.job import Job
 from crawler.fetch.curl import Client
 from crawler.fetch.messages import Ask, Fault, Reply
 from crawler.fetch.network import Network
 from crawler.render.chromium import ANSWER_SECONDS, Chromium
-from crawler.render.needs import find_browser
 from crawler.render.notfound import NotFoundViews
 from crawler.render.relay import Relay
 from crawler.render.settling import LastingCalls, Settling

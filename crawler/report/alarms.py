@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from crawler.clock import clock_time
 from crawler.explain.records import Records
 from crawler.i18n import _
-from crawler.schedule.wording import clock_time
 from crawler.store.runs import RunStatus
 from crawler.summary import Summary
 from crawler.wording import finding_lines, hold_lines

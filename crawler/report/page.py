@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from crawler.clock import clock_time
 from crawler.i18n import _, language_tag, ngettext
 from crawler.printable import printable
 from crawler.report import charts, inventory
@@ -16,7 +17,6 @@ from crawler.report.alarms import alarms, other_findings
 from crawler.report.problems import problem_tables
 from crawler.report.survey import Survey
 from crawler.report.table import Link, Links
-from crawler.schedule.wording import clock_time
 from crawler.urls.site import origin_of
 
 _TEMPLATES = Path(__file__).parent / "templates"

@@ -1,14 +1,14 @@
 """The tables of what needs action, the most pressing first."""
 
+from crawler.clock import clock_time
 from crawler.explain.advice import IGNORED_CANONICALS
 from crawler.explain.chains import is_loop, redirect_chain
-from crawler.explain.evidence import ONLY_RENDERED
 from crawler.i18n import _
 from crawler.reasons import Reason
 from crawler.report.selection import listed_pages, select
 from crawler.report.survey import Survey
 from crawler.report.table import MOST_ROWS, Cell, Link, Links, Table
-from crawler.schedule.wording import clock_time
+from crawler.store.pages import Rendered
 
 _HOLDERS_SHOWN = 20
 
@@ -101,7 +101,7 @@ def _chains(survey: Survey) -> Table:
 
 def _rendered(survey: Survey) -> Table:
     advice = _("Their content exists only after rendering, so Baidu may not see it.")
-    condition = f"l.rendered = {ONLY_RENDERED}"
+    condition = f"l.rendered = {Rendered.NEEDED}"
     return listed_pages(survey, "rendered", _("Pages that need JavaScript"), advice, condition)
 
 

@@ -2,13 +2,13 @@
 
 from operator import itemgetter
 
-from crawler.explain.evidence import ONLY_RENDERED
 from crawler.exporters.markup import format_time
 from crawler.exporters.profiles import PROFILES
 from crawler.i18n import _
 from crawler.report.survey import Survey
 from crawler.report.table import MOST_ROWS, Link, Table
 from crawler.store.database import Row
+from crawler.store.pages import Rendered
 
 
 def select(
@@ -32,7 +32,7 @@ def listed_pages(survey: Survey, id: str, title: str, advice: str, condition: st
     )
     cells = [
         (
-            Link(url, _("needs JavaScript") if rendered == ONLY_RENDERED else None),
+            Link(url, _("needs JavaScript") if rendered == Rendered.NEEDED else None),
             name,
             lastmod and format_time(lastmod, PROFILES[survey.profile]),
         )

@@ -5,8 +5,8 @@ import io
 from collections.abc import Collection, Iterable, Iterator
 from typing import BinaryIO
 
+from crawler.chunks import chunks
 from crawler.explain.chains import redirect_chain
-from crawler.explain.evidence import ONLY_RENDERED
 from crawler.exporters.markup import format_time
 from crawler.exporters.profiles import PROFILES
 from crawler.i18n import _
@@ -14,7 +14,8 @@ from crawler.printable import printable
 from crawler.reasons import Reason
 from crawler.report.alarms import alarms, other_findings
 from crawler.report.survey import Survey
-from crawler.store.database import Row, chunks
+from crawler.store.database import Row
+from crawler.store.pages import Rendered
 from crawler.store.pushes import BAIDU, BaiduQueue, PushState
 
 # A spreadsheet computes a cell that starts with one of these, in either width.
@@ -136,7 +137,7 @@ class _Sheet:
                 flags.append("failing")
             if run and placed and depth is None:
                 flags.append("orphan")
-            if rendered == ONLY_RENDERED:
+            if rendered == Rendered.NEEDED:
                 flags.append("needs_javascript")
             if "redirect_chain" in flags:
                 hops = redirect_chain(self._db, url)

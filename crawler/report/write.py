@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from crawler.disk import replacing, writing_output
 from crawler.errors import UsageError
 from crawler.explain.records import Records
 from crawler.i18n import _
-from crawler.publish.disk import replacing, writing_output
 from crawler.report.survey import Survey
 
 

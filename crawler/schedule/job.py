@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from crawler.api import crawl
+from crawler.config.keys import PushKeys
 from crawler.config.settings import SiteSettings
 from crawler.errors import BusyError, Exit, SitecombError
-from crawler.push.keys import PushKeys
 from crawler.push.run import push
 from crawler.push.wording import result_lines
 from crawler.schedule.hook import after_publish

@@ -3,11 +3,11 @@
 It is a file beside the store and not a table, since "the database is down" must be remembered too.
 """
 
-import os
 from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError
 
+from crawler.disk import replacing
 from crawler.schedule.outcome import Outcome, Topic
 from crawler.store.location import Location
 
@@ -73,9 +73,5 @@ def recall(location: Location) -> Memory:
 
 def keep(location: Location, memory: Memory) -> None:
     memory.version += 1
-    draft = location.folder / f"{_FILE}.new"
-    with draft.open("wb") as file:
+    with replacing(location.folder / _FILE) as file:
         file.write(memory.model_dump_json().encode())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(location.folder / _FILE)

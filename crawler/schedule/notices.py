@@ -1,10 +1,10 @@
 """Which notices a run calls for. A quiet night calls for none."""
 
+from crawler.clock import clock_time
 from crawler.config.settings import SiteSettings
 from crawler.i18n import N_, _
 from crawler.schedule.memory import Memory, Notice, Problem
 from crawler.schedule.outcome import Topic
-from crawler.schedule.wording import clock_time
 from crawler.summary import Summary
 from crawler.wording import files_to_register
 

@@ -1,8 +1,6 @@
 """Jobs and timetables in plain lines."""
 
-from datetime import datetime
-from zoneinfo import ZoneInfo
-
+from crawler.clock import clock_time
 from crawler.errors import Exit
 from crawler.i18n import _
 from crawler.schedule.outcome import Outcome, Topic
@@ -42,10 +40,6 @@ def next_run_line(due: Due | None, zone: str) -> str:
         return _("No schedule is set.")
     message = _("Next run: {time} (quick).") if due.quick else _("Next run: {time} (full).")
     return message.format(time=clock_time(due.at, zone))
-
-
-def clock_time(moment: float, zone: str) -> str:
-    return f"{datetime.fromtimestamp(moment, ZoneInfo(zone)):%Y-%m-%d %H:%M} {zone}"
 
 
 def _split(texts: list[str]) -> list[str]:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
-from itertools import islice
 from typing import Any, ClassVar, TypeVar
 
 from crawler.errors import BusyError, SitecombError
@@ -108,10 +107,3 @@ def busy(site: str) -> BusyError:
 def storable(text: str) -> str:
     """PostgreSQL's text cannot hold NUL. Browsers show it as this character too."""
     return text.replace("\0", "\ufffd")
-
-
-def chunks(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
-    """For statements over more rows than should be in memory at once."""
-    iterator = iter(items)
-    while chunk := list(islice(iterator, size)):
-        yield chunk

@@ -101,7 +101,7 @@ def forget_tries(db: Database) -> None:
     """What an earlier run had to put off goes last, or it could fill every short run."""
     db.execute(
         "UPDATE frontier SET tries = 0, missed = 0, ready_at = 0,"
-        " rank = CASE WHEN rank < 0 THEN rank ELSE ? END WHERE tries > 0",
+        f" rank = CASE WHEN rank < {Rank.NEW} THEN rank ELSE ? END WHERE tries > 0",
         int(time.time()),
     )
 

@@ -3,7 +3,8 @@
 import struct
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from crawler.store.database import Database, chunks
+from crawler.chunks import chunks
+from crawler.store.database import Database
 
 
 def _unpack(targets: bytes) -> tuple[int, ...]:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from crawler.chunks import chunks
 from crawler.errors import SitecombError
 from crawler.hashing import hash64
 from crawler.i18n import _
-from crawler.store.database import Database, Row, chunks, storable
+from crawler.store.database import Database, Row, storable
 from crawler.store.location import Location
 from crawler.store.schema import MIGRATIONS, migrate
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, fields
 from enum import IntEnum
 from operator import attrgetter
 
+from crawler.chunks import chunks
 from crawler.hashing import url_key
-from crawler.store.database import Database, chunks
+from crawler.store.database import Database
 
 _ANY_PROFILE = "profile IN ('baidu', 'google')"  # Spelled out so that the primary key is used.
 IS_LISTED = f"EXISTS (SELECT 1 FROM listings WHERE {_ANY_PROFILE} AND listings.page_id = pages.id)"
@@ -21,6 +22,13 @@ class Seeded(IntEnum):
     NO = 0
     START = 1
     BY_USER = 2
+
+
+class Rendered(IntEnum):
+    NO = 0
+    YES = 1
+    NEEDED = 2
+    """The page has content only once it is rendered."""
 
 
 @dataclass(slots=True)

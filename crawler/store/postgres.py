@@ -12,10 +12,11 @@ import psycopg
 from psycopg import errors
 from psycopg.types.string import StrDumperUnknown
 
+from crawler.chunks import chunks
 from crawler.errors import SitecombError
 from crawler.hashing import hash64
 from crawler.i18n import _
-from crawler.store.database import ConnectionLostError, Database, Row, T, chunks, storable
+from crawler.store.database import ConnectionLostError, Database, Row, T, storable
 from crawler.store.server import Connection, Server, lock_key
 
 _VERSION = "schema_version"

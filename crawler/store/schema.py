@@ -62,7 +62,7 @@ CREATE TABLE pages (
     key BIGINT NOT NULL UNIQUE,
     url TEXT {bytewise} NOT NULL,
     hops INTEGER NOT NULL DEFAULT 0,  -- redirects in a row that led here
-    seeded INTEGER NOT NULL DEFAULT 0,
+    seeded INTEGER NOT NULL DEFAULT 0,  -- a Seeded
     sitemap_id INTEGER,  -- the document that names it
     checked_run INTEGER,
     checked_at BIGINT,
@@ -95,7 +95,7 @@ CREATE TABLE answers (
     title TEXT,
     article INTEGER NOT NULL,
     device TEXT,
-    rendered INTEGER NOT NULL,  -- 1 rendered, 2 has content only when rendered
+    rendered INTEGER NOT NULL,  -- a Rendered
     barren TEXT,  -- the trap pattern in which it gave nothing new
     extras TEXT  -- JSON: Extras
 );

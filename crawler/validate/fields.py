@@ -5,6 +5,7 @@ import time
 from datetime import datetime
 from functools import cache
 
+from crawler.clock import DAY
 from crawler.exporters.profiles import CHANGE_FREQUENCIES, Profile
 from crawler.page.times import plausible
 
@@ -16,7 +17,6 @@ _CLOCK = rf"T{_HOUR_MINUTE}(?::[0-5]\d(?:\.\d++)?+)?+(?:Z|[+-]{_HOUR_MINUTE})"
 _W3C_TIME = re.compile(rf"\d{{4}}(?:-\d\d(?:-\d\d(?:{_CLOCK})?+)?+)?+", re.ASCII)
 _DECIMAL = re.compile(r"\+?(\d++\.?\d*+|\.\d++)", re.ASCII)
 _NEW_YEAR = "0000-01-01T00:00Z"
-_DAY = 86_400
 
 Objection = tuple[str, str]
 """A rule's code, and what was expected."""
@@ -61,4 +61,4 @@ class Fields:
         if midnight is None:
             return self._bad_date
         # It is tomorrow already in some zone.
-        return None if plausible(midnight, time.time() + _DAY) else ("lastmod_untrue", "")
+        return None if plausible(midnight, time.time() + DAY) else ("lastmod_untrue", "")

@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
+from crawler.config.keys import PushKeys
 from crawler.hashing import url_key
 from crawler.push import calls
-from crawler.push.keys import PushKeys
 from crawler.push.run import push
 from crawler.store import facts
 from crawler.store.location import locate

@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.push.keys import PushKeys
+from crawler.config.keys import PushKeys
 from crawler.push.run import push
 from crawler.store.pushes import PushState, backlog, state_of
 from tests.support.pages import error, file, page

@@ -1,7 +1,7 @@
 import pytest
 
+from crawler.config.keys import PushKeys
 from crawler.errors import UsageError
-from crawler.push.keys import PushKeys
 
 TOKEN = "hushHUSH0123abcd"
 

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 import pytest
 
 from crawler.config.options import parse_options
+from crawler.config.rendering import find_browser
 from crawler.errors import UsageError
-from crawler.render.needs import find_browser
 
 
 @pytest.fixture

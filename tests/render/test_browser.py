@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from crawler.api import crawl
+from crawler.config import rendering
 from crawler.config.options import parse_options
 from crawler.errors import UsageError
-from crawler.render import needs
-from crawler.render.origins import AllowedOrigins
+from crawler.urls.origins import AllowedOrigins
 from tests.support.pages import articles, file, in_turn, page
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -67,7 +67,7 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "scrapy_playwright", None)
 
     with pytest.raises(UsageError, match=r"pip install '\.\[render\]'"):
-        needs.check_rendering(parse_options({"site": "example.test", "render": True}))
+        rendering.check_rendering(parse_options({"site": "example.test", "render": True}))
 
 
 def test_a_program_that_is_no_browser(chromium, site, sitecomb):

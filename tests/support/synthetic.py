@@ -9,13 +9,13 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from crawler.chunks import chunks
 from crawler.config.options import parse_options
 from crawler.hashing import url_key
 from crawler.judge.gate import Gate
 from crawler.publish.conclude import Conclusion
 from crawler.store import hosts, links, pages, runs
 from crawler.store import plan as plans
-from crawler.store.database import chunks
 from crawler.store.location import locate
 from crawler.store.runs import Stop
 from crawler.summary import Summary

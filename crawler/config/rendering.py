@@ -1,13 +1,12 @@
 """What rendering needs on this machine, checked without importing Playwright."""
 
-import os
 import shutil
 from importlib.util import find_spec
 
 from crawler.config.options import CrawlOptions
-from crawler.errors import SitecombError, UsageError, missing_extra
+from crawler.errors import UsageError, missing_extra
 from crawler.i18n import _
-from crawler.render.origins import AllowedOrigins
+from crawler.urls.origins import AllowedOrigins
 
 # The headless shell has no window to build for each page, which more than halves the work.
 _NAMES = (
@@ -47,22 +46,3 @@ def find_browser(options: CrawlOptions) -> str:
             "'sudo apt install chromium' or 'sudo dnf install chromium', or name it with --browser."
         )
     )
-
-
-def uses_sandbox() -> bool:
-    """Chromium refuses to start its sandbox as root."""
-    return not (hasattr(os, "geteuid") and os.geteuid() == 0)
-
-
-def launch_failure(path: str, complaint: str) -> SitecombError:
-    if uses_sandbox() and "sandbox" in complaint.lower():
-        message = _(
-            "{path} cannot start its sandbox. Install the chromium-sandbox package, or let this "
-            "user create user namespaces."
-        )
-    else:
-        message = _(
-            "{path} did not start. Check that it is Chromium and that it runs with --headless, "
-            "or name another with --browser."
-        )
-    return SitecombError(message.format(path=path))

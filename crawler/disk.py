@@ -59,7 +59,7 @@ def sync_folder(folder: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Write a file of the state whole or not at all. Its folder's lock must be held."""
+    """Write a file whole or not at all. It may have only one writer at a time."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     temporary = path.with_name(path.name + ".tmp")
     try:

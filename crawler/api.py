@@ -5,7 +5,7 @@ Options have the names of the command line's, with underscores. An expected fail
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,14 +44,18 @@ def crawl(
 ) -> Summary:
     """Crawl, guard and publish. A run that is held back returns too: see `Summary.hold`."""
     from crawler.config.options import parse_options
-    from crawler.crawl.launch import launch
-    from crawler.crawl.lead import Lead
+    from crawler.crawl.processes import Standby
 
     if isinstance(site, str):
         site = parse_options({"site": site, **options})
     elif options:
         site = parse_options(site.private() | options)
-    summary = launch(Lead(site, on_progress, extra_files))
+    with closing(Standby()) as standby:
+        standby.warm_up(site)
+        from crawler.crawl.launch import launch
+        from crawler.crawl.lead import Lead
+
+        summary = launch(Lead(site, on_progress, extra_files, standby))
     assert summary
     return summary
 

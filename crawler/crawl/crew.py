@@ -1,26 +1,21 @@
 """The other workers of a run, and those among them that are processes on this machine."""
 
-import json
 import os
-import subprocess
-import sys
 import time
-from contextlib import suppress
 from typing import Protocol
 
-from crawler.config.options import CrawlOptions
 from crawler.crawl.job import Job
-from crawler.i18n import _, language_tag
+from crawler.crawl.processes import Process, Standby, most_local_workers
+from crawler.i18n import _
 from crawler.store import frontier, remarks, workers
 from crawler.store.remarks import Remark
 
 MOST_DEATHS = 100
 """In a run. A URL that kills workers accounts for only a few."""
 
-_SLOTS_FOR_A_WORKER = 8
-_MOST_UNASKED = 4
-_WORTH_A_WORKER = 2000
-"""Pages in the frontier: fewer are done before a new process has started."""
+_WORTH_A_WORKER = 500
+"""Pages in the frontier: fewer are done before another process has joined."""
+_STANDS_BY_FOR = 10
 _BUSY = 0.5
 _FAILURES_FOR_A_WORKER = 3
 
@@ -42,18 +37,21 @@ class Crew(Protocol):
 class LocalCrew:
     relieves_lead = False
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._processes: dict[str, subprocess.Popen[bytes]] = {}
-        self._wanted = min(job.options.workers or 1, job.options.concurrency) - 1
+    def __init__(self, job: Job, standby: Standby) -> None:
+        self._job, self._standby = job, standby
+        self._standby_until = time.monotonic() + _STANDS_BY_FOR
+        self._processes: dict[str, Process] = {}
+        self._most = most_local_workers(job.options)
+        self._wanted = self._most if job.options.workers else 0
         self._deaths = self._failures = 0
         self._sampled = time.monotonic(), time.process_time()
 
     def keep_up(self) -> None:
         job = self._job
-        if job.options.workers is None and not self._wanted and self._is_overworked():
-            shares = job.options.concurrency // _SLOTS_FOR_A_WORKER
-            self._wanted = min(_cores(), shares, _MOST_UNASKED) - 1
+        if self._wanted < self._most and self._is_overworked():
+            self._wanted = self._most
+        elif time.monotonic() > self._standby_until:
+            self._standby.close()
         for name, process in list(self._processes.items()):
             if process.poll() is not None:
                 del self._processes[name]
@@ -94,31 +92,11 @@ class LocalCrew:
 
     def _is_overworked(self) -> bool:
         job, (then, used) = self._job, self._sampled
-        if job.options.concurrency < 2 * _SLOTS_FOR_A_WORKER or _cores() < 2:
-            return False
         now, now_used = self._sampled = time.monotonic(), time.process_time()
         is_busy = now_used - used > _BUSY * (now - then)
         return is_busy and frontier.size(job.db, job.plan.quick) >= _WORTH_A_WORKER
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        # Its own session keeps Ctrl-C for the lead, and -P keeps a stray ./crawler from being run.
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "crawler.crawl.worker"],
-            env=os.environ | {"LANGUAGE": language_tag()},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        assert process.stdin
-        # Secrets go by standard input, where `ps` cannot show them. Those of a push stay here.
-        options = CrawlOptions.private(self._job.options)
-        orders = {"options": options, "lead": self._job.plan.lead, "parent": os.getpid()}
-        with suppress(BrokenPipeError), process.stdin:
-            process.stdin.write(json.dumps(orders).encode())
-        return process
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    def _start(self) -> Process:
+        job = self._job
+        orders = {"options": job.options.private(), "lead": job.plan.lead, "parent": os.getpid()}
+        return self._standby.start(orders)

@@ -16,6 +16,7 @@ from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.job import Job, reading_of
 from crawler.crawl.member import BEAT, Member
 from crawler.crawl.opening import make_plan, queue_seeds, read_seeds
+from crawler.crawl.processes import Standby
 from crawler.crawl.progress import ProgressMeter
 from crawler.crawl.role import Workplace
 from crawler.crawl.start import Start, Starter
@@ -39,9 +40,11 @@ class Lead:
         options: CrawlOptions,
         on_progress: Callable[[Progress], None] | None = None,
         extra_files: Mapping[str, bytes] | None = None,
+        standby: Standby | None = None,
     ) -> None:
         """Refuses bad options before anything is asked for or written."""
         self.options, self._on_progress, self._extra_files = options, on_progress, extra_files
+        self._standby = standby or Standby()
         self._site = parse_site(options.site)
         self._location = locate(options.state, self._site.key)
         self._output = options.output or Path("output", self._site.host)
@@ -165,7 +168,7 @@ class Lead:
 
     def _crew(self, job: Job) -> Crew:
         if not self.options.nodes:
-            return LocalCrew(job)
+            return LocalCrew(job, self._standby)
         from crawler.crawl.fleet import Fleet
 
         return Fleet(job, self._location)

@@ -33,9 +33,11 @@ class Member:
         self, on_beat: Callable[[], None], on_error: Callable[[BaseException], None]
     ) -> AsyncIterator[None]:
         async def keep_beating() -> None:
+            # Quicker at first, when workers join and slots change hands.
+            pause = BEAT / 10
             try:
                 while True:
-                    await asyncio.sleep(BEAT)
+                    await asyncio.sleep(pause := min(1.2 * pause, BEAT))
                     self._check_in()
                     on_beat()
             except (Exception, KeyboardInterrupt) as error:

@@ -1,5 +1,6 @@
 """The program behind `--workers`. It reads its orders from standard input."""
 
+import gc
 import json
 import os
 import sys
@@ -13,7 +14,9 @@ from crawler.printable import printable
 
 if __name__ == "__main__":
     try:
-        orders = json.load(sys.stdin)
+        gc.set_threshold(20_000)
+        # A lead that was killed before it needed this worker leaves no orders.
+        orders = json.loads(sys.stdin.read() or sys.exit())
         # Not `parse`, which would add options from the environment.
         options = CrawlOptions.model_validate(orders["options"])
         launch(Follower(options, orders["lead"], str(os.getpid()), orders["parent"]))

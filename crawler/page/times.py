@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta, timezone
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 
 BEIJING = timezone(timedelta(hours=8))
 EARLIEST = int(datetime(1995, 1, 1, tzinfo=BEIJING).timestamp())
@@ -74,6 +75,7 @@ def _spelled(text: str) -> datetime:
     )
 
 
+@lru_cache(maxsize=64)
 def _http_time(value: str | None) -> int | None:
     if not value:
         return None

@@ -57,3 +57,13 @@ def test_a_known_link_is_not_resolved_again():
     cache.remember({ORIGIN + "/a/1.html": 7})
     page = Page(ORIGIN + "/b/", "UTF-8", ["/a/1.html", "../a/1.html#top", "#", "tel:1", "2.html"])
     assert cache.split(page) == ({7}, [ORIGIN + "/b/2.html"])
+
+
+def test_a_large_site_is_remembered_for_the_most_part_and_never_wrongly():
+    cache = LinkCache(ORIGIN, UrlRules(ORIGIN, "/", parse_options({"site": ORIGIN})))
+    cache.remember({f"{ORIGIN}/{n}": n for n in range(1, 200_000)})
+    asked = range(1, 400_000, 100)
+    ids, rest = cache.split(Page(ORIGIN + "/", "UTF-8", [f"/{n}" for n in asked]))
+    assert ids == set(asked) - {int(url.rpartition("/")[2]) for url in rest}
+    assert max(ids) < 200_000
+    assert len(ids) > 1800

@@ -1,1 +1,1 @@
-"""One typed model behind the options and sitecomb.toml."""
+"""What the user sets: options, sitecomb.toml and keys, and the checks on them."""

@@ -1,1 +1,1 @@
-"""Asking the site for pages: transport, robots.txt, pacing and rendering."""
+"""Asking the site for pages: transport, robots.txt, pacing and retries."""

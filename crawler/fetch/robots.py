@@ -79,7 +79,7 @@ class Robots:
         rule = rules[(found.lastindex or 0) - 1]
         if rule.allows or target == "/robots.txt":
             return None
-        line = "Disallow: " + _printable(rule.pattern)
+        line = "Disallow: " + _as_written(rule.pattern)
         return _("line {number}: {line}").format(number=rule.number, line=line)
 
     def crawl_delay(self, robot: str) -> float | None:
@@ -135,6 +135,6 @@ def _readings(pattern: bytes) -> list[str]:
     return sorted(readings)
 
 
-def _printable(pattern: bytes) -> str:
+def _as_written(pattern: bytes) -> str:
     text = pattern.decode(errors="surrogateescape")
     return text if text.isprintable() else escape_forbidden(escape_bytes(pattern))

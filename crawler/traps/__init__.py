@@ -1,0 +1,1 @@
+"""Telling endless addresses, such as calendars and filters, from real lists."""

@@ -124,12 +124,17 @@ _SUBJECTS = re.compile(
     r"/(?:docs?|documentation|wiki|tags?|topics?|category|help|reference|guides?|manual"
     r"|tutorials?|glossary|dict|dictionary|words?)/"
 )
+_ARTICLE = re.compile(
+    r"/(?:blog|posts?|articles?|archives?|news|stories|(?:19|20)\d\d(?:/\d\d){1,2})"
+    r"/[\w-]+(?:\.html?|/)?$"
+)
 
 
 class Table:
     """Finds the row for an address. Most match none, and cost one search of path and query."""
 
-    def __init__(self, rows: tuple[Row, ...]) -> None:
+    def __init__(self, rows: tuple[Row, ...], folder: str = "/") -> None:
+        self._folder = folder.lower()
         self._rows = [(row, re.compile(f"/(?:{row.path})"), re.compile(row.param)) for row in rows]
         self._any_path = re.compile("/(?:{})".format("|".join(r.path for r in rows if r.path)))
         self._any_param = re.compile("|".join(row.param for row in rows if not row.path))
@@ -145,7 +150,7 @@ class Table:
             evidence = ""
             if row.path:
                 found = path_regex.search(path)
-                if not found or (row.is_word and _SUBJECTS.search(path, 0, found.start() + 1)):
+                if not found or (row.is_word and self._is_subject(row, path, found.start())):
                     continue
                 evidence = found[0]
             if row.param:
@@ -155,6 +160,12 @@ class Table:
                 evidence += "?" + (param.partition("=")[0] if row.reason is PRIVATE else param)
             return Verdict(row.reason, f"{row.source} {evidence}".lstrip())
         return None
+
+    def _is_subject(self, row: Row, path: str, start: int) -> bool:
+        # A site that lives in /blog/ has its real logout there.
+        within = len(self._folder) - 1 if path.startswith(self._folder) else 0
+        is_slug = row.reason is ACTION and _ARTICLE.search(path, within)
+        return bool(is_slug or _SUBJECTS.search(path, 0, start + 1))
 
 
 def folded(target: str) -> str:

@@ -36,7 +36,7 @@ class UrlRules:
         self._folder = comparable(folder)
         self._subdomains = options.subdomains
         self._render_all = options.render and not options.render_only
-        self._never_requested = clutter.Table(clutter.NEVER_REQUESTED)
+        self._never_requested = clutter.Table(clutter.NEVER_REQUESTED, self._folder)
         self._followed_only = clutter.Table(clutter.FOLLOWED_ONLY)
 
         glob = partial(Glob, origin=origin)

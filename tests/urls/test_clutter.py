@@ -10,6 +10,7 @@ ALLOWING = UrlRules(ORIGIN, "/", CrawlOptions(site=ORIGIN, allow=["*"]))
 REFUSED = {
     "action": """
         /logout /user/LogOut.aspx /users/sign_out/ /index.php?m=user&a=logout /?logout
+        /blog/user/logout /blog/logout.php /news/cart/add /blog/add-to-cart/5
         /?add-to-cart=5 /cart/add/5 /index.php?route=checkout/cart/add /post?replytocom=9
         /x.php?action=delete&id=1 /bbs/forum.php?mod=post&action=reply&tid=7
         /home.php?mod=spacecp&ac=favorite /plus/stow.php?aid=3 /e/public/digg/?classid=1&id=2
@@ -34,6 +35,7 @@ PAGES = """
     / /how-to-logout-of-x /logout-guide.html /docs/auth/logout.html /wiki/Logout /tag/wp-admin/
     /search?q=logout /shopping-cart/additives /fix-wp-login.php-errors /products/feed/ /?p=5
     /index.php?s=/news/1 /coin?token=ETH /a?annonce=12 /dictionary/e/member/s /archiver/
+    /blog/logout /2024/05/add-to-cart/ /posts/sign-out.html
     /board.jsp?id=4&cpage=2 /?p=5&page=2 /?paged=2&cat=3
     /thread-7-1-1.html /thread-7-2-1.html /forum-2-3.html /forum.php?mod=viewthread&tid=7&page=12
     /forum.php?mod=forumdisplay&fid=2&filter=typeid&typeid=3 /portal.php?mod=view&aid=1
@@ -88,3 +90,9 @@ def test_evidence_names_the_cms_and_no_secret():
         "Discuz /member.php?mod=register"
     )
     assert DEFAULT.refusal(ORIGIN + "/a?password=s3cret").detail == "?password"
+
+
+def test_the_sites_own_folder_does_not_make_a_slug_of_its_logout():
+    rules = UrlRules(ORIGIN, "/blog/", CrawlOptions(site=ORIGIN + "/blog/"))
+    assert rules.refusal(ORIGIN + "/blog/logout").reason == "action"
+    assert rules.refusal(ORIGIN + "/blog/posts/logout") is None

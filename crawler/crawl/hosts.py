@@ -1,7 +1,11 @@
 """Getting to know an origin once a run: its robots.txt, its soft 404 and its own sitemaps."""
 
 import asyncio
+import re
 import secrets
+import time
+
+from frostwork.encoding import decode
 
 from crawler.crawl.documents import fetch_robots
 from crawler.crawl.fetcher import Fetcher
@@ -11,13 +15,22 @@ from crawler.fetch.messages import Ask, Reply
 from crawler.fetch.pacing import Pacer
 from crawler.fetch.retries import is_failure
 from crawler.judge.gate import Gate
+from crawler.page.charset import page_encoding
 from crawler.page.directives import implied_sitemaps
 from crawler.page.missing import missing_signature, says_missing
+from crawler.page.read import read_page
 from crawler.store import hosts, pages, remarks
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.remarks import Remark
 from crawler.store.workers import Seat
+from crawler.urls.site import target_of
+
+_ERROR_ADDRESS = re.compile(
+    r"[/=](?:(?:page|custom|http)[-_]?)?"
+    r"(?:(?:404|err(?:ors?)?|not[-_]?found|missing|oops)[-_]?)+(?:pages?)?(?:[/.?&]|$)",
+    re.IGNORECASE,
+)
 
 
 class Hosts:
@@ -88,8 +101,9 @@ class Hosts:
                 return known
             if reply.status != 200 or not reply.is_html or reply.fault:
                 continue
-            # Routers like to send an unknown address to their home view, which is a real page.
-            if not reply.rendered or url == address or says_missing(reply.body):
+            # An unknown address may be sent on to a real page: a home view, a channel, an article.
+            is_echo = url == address if reply.rendered else name in url
+            if is_echo or _is_error_page(url, reply):
                 return missing_signature(reply.body, url, reply.headers)
         return None
 
@@ -104,3 +118,12 @@ class Hosts:
             return Ask(url, render=self._gate.rules.renders(url))
 
         return await self._fetcher.follow(address, ask_for)
+
+
+def _is_error_page(url: str, reply: Reply) -> bool:
+    """Whether its address, its title or its few words say that something was not found."""
+    page = read_page(reply.body, url, reply.headers, now=time.time(), rendered=reply.rendered)
+    encoding = "UTF-8" if reply.rendered else page_encoding(reply.body, url, reply.headers)
+    return bool(_ERROR_ADDRESS.search(target_of(url))) or any(
+        says_missing(words.encode()) for words in (page.title, decode(reply.body, encoding))
+    )

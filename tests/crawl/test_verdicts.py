@@ -95,6 +95,13 @@ SOFT_404S = {
     "redirect": lambda visit: (
         page(text="页面不存在") if visit.target == "/404.html" else redirect("/404.html", 302)
     ),
+    "redirect_to_a_picture": lambda visit: (
+        page(text="<img src=/x.png>") if visit.target == "/error.htm" else redirect("/error.htm")
+    ),
+    "redirect_to_a_notice": lambda visit: (
+        page(text="页面不存在", charset="gbk") if visit.target == "/tip" else redirect("/tip")
+    ),
+    "redirect_to_a_real_page": redirect("/real", 302),
     "html_only": lambda visit: page(text="页面不存在") if ".html" in visit.target else error(404),
     "home_page": page("/real", "/old", "/x/y.html?z=1", text=SAME),
     "redirect_home": redirect("/", 302),

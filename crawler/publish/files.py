@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from posixpath import basename, dirname, join
 
@@ -63,7 +64,7 @@ def publish(
 ) -> Published:
     """Make `output` hold these sitemaps. The caller holds the lock of `state_folder`.
 
-    `extra_files` are key files, by their path within `output`. `source` is the URL list that
+    `extra_files` are key files, by name; each host gets them. `source` is the URL list that
     `build` read: it is never removed, and the files are kept apart from those of a crawl.
     """
     manifest = Manifest.of(state_folder, output, "build" if source else "crawl")
@@ -88,8 +89,11 @@ def publish(
             exporter.write_dead_links(sitemap.dead)
             for name, url in exporter.first_urls.items():
                 stage.files[join(sitemap.subfolder, name)].first_url = url
-        for name, content in extra_files.items():
-            key = stage.open(name, "key")
+        # A key speaks only for the host that serves it.
+        hosts = {name for name, each in places.items() if each.profile == options.profiles[0]}
+        folders = {""} | hosts & {dirname(name) for name in stage.files}
+        for folder, (name, content) in product(sorted(folders), extra_files.items()):
+            key = stage.open(join(folder, name), "key")
             key.write(content)
             key.finish(0)
         staged = _in_reading_order(stage.files.values(), list(places))

@@ -296,3 +296,9 @@ def test_stopping_at_any_step_loses_nothing(tmp_path, stop):
         assert names(result, "new") == ["sitemap-2.xml", "sitemap-index.xml"]
         assert saved(result) == [b"theirs"]
     assert step > 15
+
+
+def test_each_host_gets_the_key_file(folder):
+    published = folder.publish(1, hosts=(MAIN, MOBILE), keys=["abcd1234"], profile="both")
+    keys = [file.url for file in published.files if file.kind == "key"]
+    assert keys == [f"{MAIN}/abcd1234.txt", f"{MOBILE}/abcd1234.txt"]

@@ -65,8 +65,20 @@ class Location:
     def open_existing(self) -> closing[Database]:
         if not self.exists():
             message = _("{site} has not been crawled yet. Run `sitecomb crawl` or check --state.")
-            raise SitecombError(message.format(site=self.key))
+            if meant := self._relative():
+                message = _(
+                    "{site} has not been crawled as a site of its own; did you mean {nearest}? "
+                    "If not, run `sitecomb crawl` or check --state."
+                )
+            raise SitecombError(message.format(site=self.key, nearest=meant))
         return closing(self.open())
+
+    def _relative(self) -> str | None:
+        """A stored site that this one is a subdomain of, or that is one of its folders."""
+        for key in stored_keys(self.server or str(self.folder.parent)):
+            if self.key.endswith(f".{key}") or key.startswith(f"{self.key}_"):
+                return key
+        return None
 
     def make_folder(self) -> None:
         try:

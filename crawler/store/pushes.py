@@ -33,6 +33,10 @@ _SENT_AND_LISTED = (
     " WHERE s.engine = ? AND p.key = s.key AND l.profile = ? AND l.page_id = p.id"
 )
 _ONE_PAGE = "l.page_id = (SELECT id FROM pages WHERE key = ?)"
+_REMOVAL_HELD = (
+    "CASE WHEN p.doubted = 0 THEN 0 ELSE"
+    " (SELECT count(*) FROM verdicts v WHERE v.profile = l.profile AND v.page_id = p.id) END"
+)
 _UNDER = "substr(p.url, 1, ?) = ?"
 
 
@@ -123,7 +127,8 @@ class BaiduQueue(Ledger):
 
     def waiting(self, limit: int) -> list[News]:
         rows = self.db.rows(
-            f"SELECT p.key, p.url, l.run FROM {self._waiting} ORDER BY l.run DESC, l.article DESC,"
+            f"SELECT p.key, p.url, l.run FROM {self._waiting}"
+            f" ORDER BY {_REMOVAL_HELD}, l.run DESC, l.article DESC,"
             " coalesce(l.lastmod, 0) DESC, l.first_depth, l.page_id LIMIT ?",
             *self._values,
             limit,

@@ -54,3 +54,17 @@ def test_from_crawl_to_both_engines(site, sitecomb, baidu, indexnow):
     sitecomb.on_state("push", site.origin)
     assert baidu.accepted[4:] == [site.url("/new")]
     assert sorted(indexnow.accepted[4:]) == list(map(site.url, ["/new", "/post/0", "/post/1"]))
+
+
+def test_pages_whose_removal_is_held_do_not_take_the_quota(site, sitecomb, baidu):
+    site.routes = articles(20)
+    sitecomb.crawl()
+    site.routes |= {f"/post/{n}": error(404) for n in range(11)}
+    sitecomb.crawl(code=3)
+    sitecomb.on_state("push", site.origin)
+    assert set(baidu.accepted) == {site.url("/"), *(site.url(f"/post/{n}") for n in range(11, 20))}
+
+
+def test_another_host_of_the_domain_is_pointed_to_the_site_that_was_crawled(published, sitecomb):
+    refusal = sitecomb.on_state("push", "news.example.test", "--dry-run", code=1)
+    assert "did you mean example.test?" in refusal.stderr

@@ -57,6 +57,8 @@ def _path(value: object, info: ValidationInfo) -> object:
     if not isinstance(value, str | Path):
         return value
     text = _line(str(value))
+    if re.match(r"https?:/", text, re.IGNORECASE):
+        raise ValueError(_("This is a web address. Give a path on this machine."))
     if os.name != "nt" and re.match(r"[A-Za-z]:[\\/]|.*\\", text):
         raise ValueError(_("This is a Windows path. Give a path on this machine, with /."))
     try:

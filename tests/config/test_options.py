@@ -67,6 +67,7 @@ def test_values_as_people_type_them(key, typed, value):
         ("public_url", "https://example.test/sitemap.xml", "folder"),
         ("output", "", "empty"),
         ("output", r"D:\www", "Windows path"),
+        ("seeds", "https://example.com/sitemap.xml", "web address"),
         ("gzip", True, "google or both"),
         ("exclud", "/a", "did you mean exclude?"),
     ],

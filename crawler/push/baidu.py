@@ -11,7 +11,8 @@ from crawler.i18n import _
 from crawler.push import calls
 from crawler.push.calls import Patience, RefusedError
 from crawler.push.result import PushResult
-from crawler.store.pushes import BaiduQueue, News, PushState
+from crawler.store.ledger import News, PushState
+from crawler.store.pushes import BaiduQueue
 
 _ENDPOINT = "http://data.zz.baidu.com/urls"
 _MOST_A_CALL = 2000

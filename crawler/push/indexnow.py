@@ -10,7 +10,8 @@ from crawler.push import calls
 from crawler.push.calls import Patience, RefusedError
 from crawler.push.result import PushResult
 from crawler.store import facts
-from crawler.store.pushes import IndexNowQueue, News, PushState
+from crawler.store.ledger import News, PushState
+from crawler.store.pushes import IndexNowQueue
 from crawler.urls.site import host_of, origin_of
 
 _ENDPOINT = "https://api.indexnow.org/indexnow"

@@ -15,8 +15,9 @@ from crawler.reasons import Reason
 from crawler.report.alarms import alarms, other_findings
 from crawler.report.survey import Survey
 from crawler.store.database import Row
+from crawler.store.ledger import PushState
 from crawler.store.pages import Rendered
-from crawler.store.pushes import BAIDU, BaiduQueue, PushState
+from crawler.store.pushes import BAIDU, BaiduQueue
 
 # A spreadsheet computes a cell that starts with one of these, in either width.
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.store.pushes import PushState, backlog, state_of
+from crawler.store.ledger import PushState
+from crawler.store.pushes import backlog, state_of
 from tests.support.engines import baidu_error
 from tests.support.pages import error, page, redirect
 from tests.support.site import Answer

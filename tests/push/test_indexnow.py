@@ -2,7 +2,8 @@ import pytest
 
 from crawler.config.keys import PushKeys
 from crawler.push.run import push
-from crawler.store.pushes import PushState, backlog, state_of
+from crawler.store.ledger import PushState
+from crawler.store.pushes import backlog, state_of
 from tests.support.pages import error, file, page
 from tests.support.site import Answer
 

@@ -36,6 +36,7 @@ def missing_extra(name: str) -> UsageError:
     message = _(
         "This needs sitecomb's {name} extra. In sitecomb's source folder, run "
         "pip install '.[{name}]'; or, with the address of its repository, "
-        "pip install 'sitecomb[{name}] @ git+URL'."
+        "pip install 'sitecomb[{name}] @ git+URL'. If uv installed sitecomb, use "
+        "uv tool install in place of pip install, and name your other extras too."
     )
     return UsageError(message.format(name=name))

@@ -23,7 +23,7 @@ def place(options: FileOptions, profile: str, origin: str, main_root: str) -> tu
     main_root = main_root.rstrip("/") + "/"
     is_main = main_root.startswith(origin + "/")
     engine = [] if profile == options.profiles[0] else [profile]
-    folders = engine if is_main else [*engine, _host_folder(origin)]
+    folders = engine if is_main else [_host_folder(origin), *engine]
     if options.public_url:
         root, served = _public_root(options.public_url), folders
     else:

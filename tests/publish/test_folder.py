@@ -93,7 +93,7 @@ def test_only_what_differs_is_touched(folder):
 
 def test_stale_files_and_their_folders_go(folder):
     folder.publish(5, hosts=[MAIN, MOBILE], dead=[MAIN + "/x"], profile="both")
-    assert "google/m.shop.test/sitemap-3.xml" in folder.files()
+    assert "m.shop.test/google/sitemap-3.xml" in folder.files()
     result = folder.publish(1)
     assert [path.name for path in folder.output.iterdir()] == ["sitemap.xml"]
     assert written_digests(folder.state) == {result.files[0].sha256}

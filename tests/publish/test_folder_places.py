@@ -22,7 +22,7 @@ MAIN, MOBILE, CDN = "https://shop.test", "https://m.shop.test", "https://cdn.tes
             {"public_url": CDN, "profile": "both"},
             "google",
             MOBILE,
-            ("google/m.shop.test", CDN + "/google/m.shop.test/"),
+            ("m.shop.test/google", CDN + "/m.shop.test/google/"),
         ),
     ],
 )

@@ -20,7 +20,7 @@ from crawler.publish.spool import Spool
 from crawler.store.location import locate
 from crawler.summary import Summary
 from crawler.urls.params import without_noise
-from crawler.urls.site import host_of, origin_of, parse_site
+from crawler.urls.site import host_of, parse_site
 
 _MOST_WARNINGS = 20
 
@@ -102,11 +102,6 @@ def _fill(spool: Spool, file: Path) -> list[str]:
     for batch in chunks(read_list(file, None, warn)):
         # One search of the whole batch spares most lists a closer look at each URL.
         text = "".join([url for url, _lastmod in batch])
-        if "@" in text:
-            for url in (url for url, _lastmod in batch if "@" in origin_of(url)):
-                message = _("A URL on {host} is skipped: it holds a user name or password.")
-                warn(message.format(host=host_of(url)))
-            batch = [(url, lastmod) for url, lastmod in batch if "@" not in origin_of(url)]
         if any(mark in text for mark in "?;("):
             batch = [(without_noise(url), lastmod) for url, lastmod in batch]
         spool.add(batch)

@@ -18,6 +18,7 @@ from crawler.page.times import plausible
 from crawler.printable import printable
 from crawler.urls.credentials import without_credentials
 from crawler.urls.resolve import absolute
+from crawler.urls.site import origin_of
 
 MAX_LIST_BYTES = 1 << 30
 
@@ -39,6 +40,7 @@ _WIDE = N_(
 )
 _ABOVE = N_("Line {line} is skipped: {text} stands above the heading of its column.")
 _TWO = N_("Line {line} is skipped: {text} runs two URLs together. Put each on its own line.")
+_LOGIN = N_("Line {line} is skipped: {text} holds a user name or password. Leave them out.")
 _QUOTE = N_("Line {line} opens a quote that takes in the URLs below it. Close the quote.")
 _INDEX = N_("Line {line} is skipped: {text} is a sitemap, not a page. Give that file instead.")
 _DATE = N_("Line {line} gets no date: {text} is not one clear date. Write it as YYYY-MM-DD.")
@@ -102,6 +104,7 @@ class _Reader:
                 and "\t" not in text
                 and "," not in text
                 and ";" not in text
+                and "@" not in text
                 and "//" not in text[8:]
                 and "\ufffd" not in text
                 and (url := absolute(text))
@@ -152,6 +155,9 @@ class _Reader:
         if url is None:
             unusable = _BYTES if "\ufffd" in text else _NO_SEED if self.base else _NO_URL
             self._report(unusable if text else _EMPTY, line, text)
+        elif "@" in url and "@" in origin_of(url):
+            self._report(_LOGIN, line, url)
+            return None
         return url
 
     def _date(self, text: str, line: int, day_first: bool | None = None) -> int | None:

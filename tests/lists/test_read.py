@@ -94,6 +94,7 @@ def test_dates(read, content):
         (f"{A},北京", "Line 1 and those like it are cut"),
         (f"{A}\n\n/path", 'Line 3 is skipped: "/path" is not a full URL'),
         (f"shop.test/b\n{A}", "Line 1 is skipped"),
+        (f"{A}\nhttps://me:secret@shop.test/x", '"https://shop.test/x" holds a user name'),
         (f"{A}\nftp://me:secret@shop.test/\x1b[2J", r'"ftp://shop.test/\x1b[2J"'),
         (f"{A}\n{B} Our news", "holds a space"),
         (f"{A}\n{B}{C}", "two URLs"),

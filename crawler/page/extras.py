@@ -8,6 +8,7 @@ from html import unescape
 from frostwork._frostwork import Plan
 
 from crawler.exporters.entry import Extras, News, Video
+from crawler.exporters.profiles import MAX_IMAGES, MAX_VIDEO_SECONDS
 from crawler.page.images import Source
 from crawler.page.model import Page
 from crawler.page.structured import Node, text_of, types_of
@@ -16,9 +17,7 @@ from crawler.urls.params import without_noise
 from crawler.urls.resolve import resolve
 from crawler.urls.site import origin_of
 
-MOST_IMAGES = 1000
 MOST_VIDEOS = 100
-LONGEST_VIDEO = 28_800
 """Seconds: Google refuses a longer duration."""
 
 _PROPERTIES = (
@@ -63,7 +62,7 @@ def read_extras(
     extras = Extras()
 
     images = filter(None, (absolute(source.href) for source in sources if source.is_image))
-    if found := list(dict.fromkeys(images))[:MOST_IMAGES]:
+    if found := list(dict.fromkeys(images))[:MAX_IMAGES]:
         extras["images"] = found
 
     described = [*_video_nodes(nodes, _DEEPEST), *_microdata(body, page.encoding)] or [
@@ -140,7 +139,7 @@ def _video(node: Node, absolute: Resolver, now: float) -> Video | None:
         video["player"] = player
     if match := _DURATION.fullmatch(text_of(node.get("duration"))):
         hours, minutes, seconds = map(int, match.groups("0"))
-        if 0 < (duration := hours * 3600 + minutes * 60 + seconds) <= LONGEST_VIDEO:
+        if 0 < (duration := hours * 3600 + minutes * 60 + seconds) <= MAX_VIDEO_SECONDS:
             video["duration"] = duration
     published = parse_time(text_of(node.get("uploadDate")))
     if published and plausible(published, now):

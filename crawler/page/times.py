@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta, timezone
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
-BEIJING = timezone(timedelta(hours=8))
+from crawler.clock import BEIJING
+
 EARLIEST = int(datetime(1995, 1, 1, tzinfo=BEIJING).timestamp())
 CLOCK_SLACK = 2
 """A time this many seconds from the moment of the response is a clock, not a date."""

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from tests.bench.measure import SITECOMB, crawl, median, node, timed
 from tests.bench.portal import Portal
+from tests.render.test_vue_app import serve_app
 from tests.support.nginx import Nginx
+from tests.support.site import Site
 
 ROUNDS = range(3)
 _SPIDER_RS = """
@@ -25,7 +27,7 @@ _DOCS = ("/usr/share/doc/postgresql-doc-15/html", "/usr/share/doc/python3.11/htm
 
 
 def show(name, cost, pages=None, note=""):
-    rate = f", {pages / cost.seconds:,.0f} a second" if pages else ""
+    rate = f", {pages / cost.seconds:,.1f} a second" if pages else ""
     print(f"  {name}: {cost}{rate}{note}", flush=True)
 
 
@@ -101,6 +103,14 @@ def docs(folder):
         show(root.parent.name, cost, cost.summary["listed"])
 
 
+def render(folder):
+    """The Vue app of the tests with 200 articles, in Chromium."""
+    with Site() as site:
+        serve_app(site, 200, 20)
+        cost = crawl(site.origin, folder / "run", "--render", "--concurrency", 8)
+    show("first crawl", cost, cost.summary["requests"])
+
+
 def files(folder):
     """`build` of 1,000,000 URLs beside npm's sitemap, and `validate` of the result."""
     urls, count = folder / "urls.txt", 1_000_000
@@ -142,7 +152,9 @@ def million(folder):
 
 
 if __name__ == "__main__":
-    benchmarks = {b.__name__: b for b in (portal, https, latency, small, docs, files, million)}
+    benchmarks = {
+        b.__name__: b for b in (portal, https, latency, small, docs, render, files, million)
+    }
     if unknown := set(sys.argv[1:]) - benchmarks.keys():
         sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(benchmarks)}.")
     for chosen in sys.argv[1:] or benchmarks:

@@ -69,7 +69,7 @@ class Hosts:
         known = hosts.get(self._db, origin)
         missing = known and known.missing
         if (robots := self._gate.robots(origin)) and not self._pacer.is_out_of_patience:
-            missing = await self._probe(root, missing)
+            missing = await self._probe(root, missing, start)
             if not self._plan.quick and not self._pacer.is_out_of_patience:
                 reader = SitemapReader(self._db, self._seat, self._gate, self._fetcher, self._pacer)
                 implied = implied_sitemaps(start.headers, root) if start else []
@@ -88,7 +88,7 @@ class Hosts:
         if robots := self._gate.robots(origin):
             self._pacer.obey_delay(robots.crawl_delay(self._gate.robot) or 0)
 
-    async def _probe(self, root: str, known: int | None) -> int | None:
+    async def _probe(self, root: str, known: int | None, home: Reply | None) -> int | None:
         """The signature of the page that the host gives, with 200, for what cannot exist."""
         # Where the start page lies in a folder, such as a language's, so does the application.
         start = self._plan.start.partition("?")[0]
@@ -103,8 +103,13 @@ class Hosts:
                 continue
             # An unknown address may be sent on to a real page: a home view, a channel, an article.
             is_echo = url == address if reply.rendered else name in url
-            if is_echo or _is_error_page(url, reply):
-                return missing_signature(reply.body, url, reply.headers)
+            signature = missing_signature(reply.body, url, reply.headers)
+            # A second address of the start page, such as /index.html, is no loss.
+            is_home = home and signature == (
+                known if home.status == 304 else missing_signature(home.body, url, home.headers)
+            )
+            if is_echo or is_home or _is_error_page(url, reply):
+                return signature
         return None
 
     async def _follow(self, address: str, root: str) -> tuple[str, Reply]:

@@ -1,5 +1,6 @@
 """From the address that the user typed to the origin and start page that answer."""
 
+import re
 import time
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ from crawler.store.database import Database
 from crawler.urls.resolve import resolve
 from crawler.urls.rules import UrlRules
 from crawler.urls.site import Site, origin_of, same_host
+
+_RELOADS = re.compile(rb"""http-equiv=["']?refresh|location\.(?:reload|href|replace)""", re.I)
+_LINK = re.compile(rb"<a\s", re.I)
 
 
 class Start(NamedTuple):
@@ -73,6 +77,8 @@ class Starter:
                 return Start(typed, url, self._robots[origin], None)
             validators = pages.validators(self._db, url, self._reading)
             reply = await self._fetcher.fetch(Ask(url, *validators))
+            if _is_cookie_gate(reply):
+                cookies, reply = True, await self._fetcher.fetch(Ask(url, *validators))
             if reply.fault and is_failure(reply):
                 raise UnreachableError(reply, url)
             cookies |= "set-cookie" in reply.headers
@@ -101,6 +107,12 @@ class Starter:
                 "To follow the rules for {engine}, add --robots-as {engine}."
             )
         raise SitecombError(message.format(url=url, line=line, robot=robot, engine=engine))
+
+
+def _is_cookie_gate(reply: Reply) -> bool:
+    """A firewall may set its cookie on a page with no link, which then loads itself again."""
+    is_page = reply.status == 200 and reply.is_html and "set-cookie" in reply.headers
+    return is_page and bool(_RELOADS.search(reply.body)) and not _LINK.search(reply.body)
 
 
 def _refreshes_to(reply: Reply, url: str) -> str | None:

@@ -104,6 +104,11 @@ SOFT_404S = {
     "redirect_to_a_real_page": redirect("/real", 302),
     "html_only": lambda visit: page(text="页面不存在") if ".html" in visit.target else error(404),
     "home_page": page("/real", "/old", "/x/y.html?z=1", text=SAME),
+    "redirect_to_index": lambda visit: (
+        page("/real", "/old", "/x/y.html?z=1", text=SAME, head=f"<!-- {secrets.token_hex(8)} -->")
+        if visit.target == "/index.html"
+        else redirect("/index.html", 302)
+    ),
     "redirect_home": redirect("/", 302),
     "refresh_home": page(text="即将返回首页", head='<meta http-equiv="refresh" content="9;url=/">'),
 }
@@ -128,3 +133,16 @@ def test_soft_404_in_the_start_pages_folder_and_learnt_late(site, crawl):
     site.fallback = lambda visit: missing if visit.target.startswith("/zh/") else error(404)
     crawl(1)
     assert crawl.listed() == {"/zh/"}
+
+
+@pytest.mark.parametrize(
+    "reload", ['<meta http-equiv="refresh" content="0">', "<script>location.reload()</script>"]
+)
+def test_a_start_page_that_sets_a_cookie_and_reloads_is_asked_again(site, crawl, reload):
+    gate = page(text="", head=reload, headers={"Set-Cookie": "ok=1"})
+    site.routes = {
+        "/": lambda visit: page("/real") if visit.headers.get("Cookie") else gate,
+        "/real": page(),
+    }
+    crawl()
+    assert crawl.listed() == {"/", "/real"}

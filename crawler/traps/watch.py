@@ -24,6 +24,7 @@ __all__ = ["Finding", "TrapWatch", "Visit", "pattern_of"]
 
 _SOUND = Finding(None, ())
 _WORD_END = re.compile(r"[-_,+.]")
+_ITEM = re.compile(r"([A-Za-z]+[-_]\d+)(?:\.\w+)?")
 _MANY_VARIANTS = 4
 _INFORMED = 10
 """Pages of a pattern after which this process knows what they usually link to."""
@@ -137,7 +138,10 @@ def _offers_variants(visit: Visit) -> bool:
     if len(visit.unknown) < _MANY_VARIANTS:
         return False
     is_root = path.count("/") == 3 and path.endswith("/")
-    stem = path + "?" if is_root else _WORD_END.split(name, maxsplit=1)[0]
+    if item := _ITEM.fullmatch(name):  # To story-5.html, story-6.html is no variant.
+        stem = item[1]
+    else:
+        stem = path + "?" if is_root else _WORD_END.split(name, maxsplit=1)[0]
     return sum(stem in link for link in visit.unknown) >= _MANY_VARIANTS
 
 

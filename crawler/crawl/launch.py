@@ -42,14 +42,18 @@ def _interrupts(crawler: Crawler) -> Iterator[None]:
     loop = asyncio.get_running_loop()
 
     def fail() -> None:
-        cast(SitemapSpider, crawler.spider).fail(KeyboardInterrupt())
+        if crawler.spider:
+            cast(SitemapSpider, crawler.spider).fail(KeyboardInterrupt())
+        else:
+            loop.call_soon(fail)
 
     def interrupt(*_: object) -> None:
+        # In any case, because an exception that is raised inside a finaliser is swallowed.
+        loop.call_soon_threadsafe(fail)
         work = getattr(crawler.spider, "work", None)
         task = asyncio.current_task(loop)
         if task and (task is work or task.get_name() == HEARTBEAT):
             raise KeyboardInterrupt
-        loop.call_soon_threadsafe(fail)
 
     is_main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()

@@ -38,6 +38,8 @@ _ANALYTICS = re.compile(
     r"|matomo|piwik|plausible|umami|clarity|tongji|linksubmit|beacon|\bstats?\b|jquery"
 )
 _BUNDLE = re.compile(r"app|main|index|bundle|chunk|vendor|runtime|umi|_next|_nuxt|vue|react")
+_LEADS_ON = re.compile(r"document\.cookie\s*=|location(?:\.href)?\s*=|location\.(?:reload|replace)")
+"""A firewall's check, or a redirect by script."""
 _ROUTE = re.compile(r"#!?/\w")
 _NOWHERE = (None, "", "/", "./")
 _LITTLE = 200
@@ -70,7 +72,11 @@ def is_shell(body: bytes, encoding: str, url: str, content: Content, sources: li
         drawn = "".join(filterfalse({*notice, *inline}.__contains__, mounted))
         return not _WAITING.sub("", drawn) and not sources[1:]
     is_blank = not sources and not _WAITING.sub("", content.text)
-    return is_blank and ("javascript" in "".join(notice).lower() or any(map(_BUNDLE.search, files)))
+    return is_blank and (
+        "javascript" in "".join(notice).lower()
+        or any(map(_BUNDLE.search, files))
+        or any(map(_LEADS_ON.search, inline))
+    )
 
 
 def hash_routes(hrefs: list[str], url: str) -> list[str]:

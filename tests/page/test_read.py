@@ -240,6 +240,8 @@ TRACKER = '<script src="https://hm.baidu.com/hm.js"></script>'
 @pytest.mark.parametrize(
     ("body", "is_shell"),
     [
+        ('<script>document.cookie="ok=1";location.reload()</script>', True),
+        ("<script>location.href='/home/'</script>", True),
         (
             f"<noscript>Please enable JavaScript to continue.</noscript><div id=app></div>{BUNDLE}",
             True,

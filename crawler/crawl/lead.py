@@ -93,6 +93,7 @@ class Lead:
 
         job, resumed = seat.commit(set_out)
         await self._crawl(spider, job, start)
+        job.links.clear()  # Judging a large site has a use for that memory.
 
         plan = job.plan
         summary = Summary(plan.origin + plan.folder, quick=plan.quick, resumed=resumed)

@@ -94,6 +94,9 @@ class LinkCache:
         for url, id in ids_by_url.items():
             self._memory.put(self._key(url), id)
 
+    def clear(self) -> None:
+        self._memory = _Memory()
+
     def _in_site(self, href: str, page: Page) -> str | None:
         url = resolve(href, page.base, page.encoding)
         return url and self._adopt(url)

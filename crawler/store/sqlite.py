@@ -32,7 +32,7 @@ class SQLite(Database):
         except sqlite3.Error as error:
             raise self._explain(error) from error
         try:
-            for pragma in ("journal_mode=WAL", "cache_size=-32000", "journal_size_limit=33554432"):
+            for pragma in ("journal_mode=WAL", "cache_size=-16000", "journal_size_limit=33554432"):
                 self.execute(f"PRAGMA {pragma}")
         except SitecombError:
             self.close()

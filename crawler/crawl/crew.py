@@ -4,6 +4,7 @@ import os
 import time
 from typing import Protocol
 
+from crawler.config.options import CrawlOptions
 from crawler.crawl.job import Job
 from crawler.crawl.processes import Process, Standby, most_local_workers
 from crawler.i18n import _
@@ -98,5 +99,7 @@ class LocalCrew:
 
     def _start(self) -> Process:
         job = self._job
-        orders = {"options": job.options.private(), "lead": job.plan.lead, "parent": os.getpid()}
+        # Under `run` the options are a site's settings, which hold more than a worker needs.
+        options = CrawlOptions.private(job.options)
+        orders = {"options": options, "lead": job.plan.lead, "parent": os.getpid()}
         return self._standby.start(orders)

@@ -13,6 +13,7 @@ from crawler.i18n import _
 from crawler.store.database import Database, Row
 
 _WAIT_FOR_WRITER = 600
+_OLDEST = (3, 35)  # For RETURNING.
 
 
 class SQLite(Database):
@@ -27,6 +28,12 @@ class SQLite(Database):
 
     def __init__(self, file: Path) -> None:
         self.place = str(file)
+        if sqlite3.sqlite_version_info < _OLDEST:
+            message = _(
+                "This Python has SQLite {version}, and sitecomb needs 3.35 or newer. "
+                "Install it on a Python that brings its own, such as one from `uv python install`."
+            )
+            raise SitecombError(message.format(version=sqlite3.sqlite_version))
         try:
             self._connection = sqlite3.connect(file, _WAIT_FOR_WRITER, isolation_level=None)
         except sqlite3.Error as error:

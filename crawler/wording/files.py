@@ -22,7 +22,7 @@ def file_lines(summary: Summary) -> list[str]:
     folder = commonpath([Path(file.path).absolute().parent for file in files])
     place = (
         _("The files are in {folder}; serve them at the addresses below.")
-        if any(file.changed for file in files)
+        if summary.removed or any(file.changed for file in files)
         else _("The files in {folder} are unchanged.")
     )
     saved = _("A file that sitecomb had not written was replaced. A copy is kept at {path}")

@@ -15,7 +15,6 @@ from crawler.fetch.messages import Ask, Reply
 from crawler.fetch.pacing import Pacer
 from crawler.fetch.retries import is_failure
 from crawler.judge.gate import Gate
-from crawler.page.charset import page_encoding
 from crawler.page.directives import implied_sitemaps
 from crawler.page.missing import missing_signature, says_missing
 from crawler.page.read import read_page
@@ -128,7 +127,6 @@ class Hosts:
 def _is_error_page(url: str, reply: Reply) -> bool:
     """Whether its address, its title or its few words say that something was not found."""
     page = read_page(reply.body, url, reply.headers, now=time.time(), rendered=reply.rendered)
-    encoding = "UTF-8" if reply.rendered else page_encoding(reply.body, url, reply.headers)
     return bool(_ERROR_ADDRESS.search(target_of(url))) or any(
-        says_missing(words.encode()) for words in (page.title, decode(reply.body, encoding))
+        says_missing(words.encode()) for words in (page.title, decode(reply.body, page.encoding))
     )

@@ -45,7 +45,7 @@ class Conclusion:
         if stop is Stop.MAX_TIME and not plan.quick and frontier.is_empty(db, quick=False):
             stop = Stop.FINISHED  # The last answers came in while it wound down.
         self._stop, self._summary = stop, summary
-        self._is_complete = stop is Stop.FINISHED and not plan.quick
+        self._is_complete = plan.sees_whole_site(stop)
         self._start_id = pages.id_of(db, plan.start) or 0
         self._finding: Finding | None = None
 

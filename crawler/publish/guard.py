@@ -40,7 +40,7 @@ class Guard:
 
     def __init__(self, db: Database, plan: Plan, profile: str, stop: Stop) -> None:
         self._db, self._plan, self._profile, self._stop = db, plan, profile, stop
-        self._is_whole = stop is Stop.FINISHED and not plan.quick
+        self._is_whole = plan.sees_whole_site(stop)
         self._published, self._checked, self._failed = db.rows(
             "SELECT count(*), count(CASE WHEN checked_run = ? THEN 1 END),"
             " count(CASE WHEN checked_run = ? AND failing_since > 0 THEN 1 END)"

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from crawler.store import facts
 from crawler.store.database import Database
+from crawler.store.runs import Stop
 
 
 class Plan(NamedTuple):
@@ -25,6 +26,10 @@ class Plan(NamedTuple):
     """The marks of the lead's headers and password: see `crawl.credentials`."""
     needs_cookies: bool = False
     """The start page gave the lead cookies, so each worker should fetch its own."""
+
+    def sees_whole_site(self, stop: Stop) -> bool:
+        """Whether a run that ends this way has completed a full pass."""
+        return stop is Stop.FINISHED and not self.quick
 
 
 def save(db: Database, plan: Plan) -> None:

@@ -44,7 +44,7 @@ def crawl(
 ) -> Summary:
     """Crawl, guard and publish. A run that is held back returns too: see `Summary.hold`."""
     from crawler.config.options import parse_options
-    from crawler.crawl.processes import Standby
+    from crawler.workers.processes import Standby
 
     if isinstance(site, str):
         site = parse_options({"site": site, **options})
@@ -52,10 +52,10 @@ def crawl(
         site = parse_options(site.private() | options)
     with closing(Standby()) as standby:
         standby.warm_up(site)
-        from crawler.crawl.launch import launch
-        from crawler.crawl.lead import Lead
+        from crawler.crawl.coordinator import Coordinator
+        from crawler.engine.launch import launch
 
-        summary = launch(Lead(site, on_progress, extra_files, standby))
+        summary = launch(Coordinator(site, on_progress, extra_files, standby))
     assert summary
     return summary
 

@@ -14,9 +14,9 @@ from crawler.disk import replacing, writing_state
 from crawler.errors import SitecombError
 from crawler.i18n import _, ngettext
 from crawler.lists.read import read_list
+from crawler.lists.spool import Spool
 from crawler.publish.files import Sitemap, check_folders, check_options, place, publish
 from crawler.publish.manifest import Manifest
-from crawler.publish.spool import Spool
 from crawler.store.location import locate
 from crawler.summary import Summary
 from crawler.urls.params import without_noise

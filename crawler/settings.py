@@ -10,8 +10,8 @@ COMMANDS_MODULE = "crawler.commands"
 TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
 
-SCHEDULER = "crawler.crawl.scheduler.HandOver"
-DOWNLOADER = "crawler.crawl.downloader.Downloader"
+SCHEDULER = "crawler.engine.scheduler.PassThroughScheduler"
+DOWNLOADER = "crawler.engine.downloader.Downloader"
 SITECOMB_RENDERER = "crawler.render.renderer.Renderer"
 ITEM_PIPELINES = {
     "crawler.pipelines.normalise.NormalisePipeline": 100,
@@ -29,7 +29,7 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
 LOG_LEVEL = "WARNING"
-LOG_FORMATTER = "crawler.crawl.log.QuietFormatter"
+LOG_FORMATTER = "crawler.engine.log.QuietFormatter"
 LOG_VERSIONS: list[str] = []
 STATS_DUMP = False
 WARN_ON_GENERATOR_RETURN_VALUE = False

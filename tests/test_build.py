@@ -6,7 +6,7 @@ from lxml import etree
 from crawler.build import build
 from crawler.config.options import FileOptions
 from crawler.errors import BusyError, SitecombError, UsageError
-from crawler.publish.spool import MAX_HOSTS
+from crawler.lists.spool import MAX_HOSTS
 from crawler.store.location import locate
 
 A, B, C = (f"https://shop.test/{name}" for name in "abc")

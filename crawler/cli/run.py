@@ -13,9 +13,9 @@ from crawler.config.options import CrawlOptions
 from crawler.config.settings import SiteSettings
 from crawler.errors import Exit
 from crawler.i18n import N_
-from crawler.schedule.attendant import Attendant
 from crawler.schedule.delivery import check_addresses
 from crawler.schedule.outcome import Outcome
+from crawler.schedule.site_runner import SiteRunner
 from crawler.schedule.wording import full_lines
 
 _FIELDS = CrawlOptions.model_fields
@@ -46,7 +46,7 @@ def command(
         def attend(site: SiteSettings) -> Outcome | None:
             if launcher.stop.is_set():
                 return None
-            return Attendant(site, launcher, output.say).attend(
+            return SiteRunner(site, launcher, output.say).attend(
                 quick=quick or site.quick, accept_changes=accept_changes or site.accept_changes
             )
 

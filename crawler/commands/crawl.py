@@ -7,8 +7,8 @@ from typing import cast
 from scrapy.commands import crawl
 
 from crawler.config.options import parse_options
-from crawler.crawl.lead import Lead
-from crawler.crawl.node import follower_on_node
+from crawler.crawl.coordinator import Coordinator
+from crawler.crawl.node import worker_on_node
 from crawler.errors import Exit, SitecombError
 from crawler.printable import printable
 from crawler.spiders.sitemap import SitemapSpider
@@ -34,7 +34,7 @@ class Command(crawl.Command):
         assert process
         # Scrapyd names each of its jobs. A job only follows, whatever else it is told.
         job_id, site = values.get("_job"), values.get("site", "")
-        role = follower_on_node(site, job_id) if job_id else Lead(parse_options(values))
+        role = worker_on_node(site, job_id) if job_id else Coordinator(parse_options(values))
         crawler = process.create_crawler(SitemapSpider)
         process.crawl(crawler, role=role)
         process.start()

@@ -50,7 +50,7 @@ class Config:
 def load(file: Path | None = None) -> Config:
     """Raises a `UsageError` that holds every mistake in the file, one a line."""
     file = file or DEFAULT_FILE
-    reader = _Reader(file.absolute().parent)
+    reader = _ConfigReader(file.absolute().parent)
     sites = reader.read(read_toml(file))
     if reader.mistakes:
         raise UsageError("\n".join(f"{file}: {line}" for line in dict.fromkeys(reader.mistakes)))
@@ -76,7 +76,7 @@ def settings_for(site: str, file: Path | None = None, state: str | None = None) 
     return typed
 
 
-class _Reader:
+class _ConfigReader:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.mistakes: list[str] = []

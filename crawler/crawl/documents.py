@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from crawler.crawl.fetcher import Fetcher
 from crawler.errors import SitecombError
-from crawler.fetch.faults import explain
-from crawler.fetch.messages import Ask, Fault, Reply
+from crawler.fetch.messages import Request, Response, TransportError
 from crawler.fetch.retries import REDIRECTS
+from crawler.fetch.transport_errors import explain
 from crawler.fetch.validators import validators_of
 from crawler.i18n import _
 from crawler.page.times import header_time
@@ -19,9 +19,9 @@ _ROBOTS_KEPT = 512 << 10
 
 
 class UnreachableError(SitecombError):
-    def __init__(self, reply: Reply, url: str) -> None:
-        super().__init__(explain(reply, url))
-        self.fault = reply.fault
+    def __init__(self, response: Response, url: str) -> None:
+        super().__init__(explain(response, url))
+        self.transport_error = response.transport_error
 
 
 def may_redirect(url: str, target: str) -> bool:
@@ -36,19 +36,21 @@ async def fetch_document(
     fetcher: Fetcher,
     stored: documents.Document | None,
     url: str,
-    may_ask: Callable[[str], bool],
+    may_request: Callable[[str], bool],
     patient: bool = True,
-) -> Reply:
+) -> Response:
     etag, last_modified = (stored.etag, stored.last_modified) if stored else (None, None)
 
-    def ask_for(address: str) -> Ask | None:
-        return Ask(address, etag, last_modified, document=True) if may_ask(address) else None
+    def request_for(address: str) -> Request | None:
+        return (
+            Request(address, etag, last_modified, document=True) if may_request(address) else None
+        )
 
-    return (await fetcher.follow(url, ask_for, patient))[1]
+    return (await fetcher.follow(url, request_for, patient))[1]
 
 
-def keep_document(db: Database, url: str, reply: Reply, body: bytes) -> int:
-    etag, last_modified = validators_of(reply, header_time(reply.headers, time.time()))
+def keep_document(db: Database, url: str, response: Response, body: bytes) -> int:
+    etag, last_modified = validators_of(response, header_time(response.headers, time.time()))
     return documents.put(db, url, etag, last_modified, body)
 
 
@@ -56,26 +58,28 @@ async def fetch_robots(fetcher: Fetcher, db: Database, origin: str, patient: boo
     """The robots.txt in force. One that fails is never taken for permission."""
     url = origin + "/robots.txt"
     stored = documents.get(db, url)
-    reply = await fetch_document(fetcher, stored, url, lambda to: may_redirect(url, to), patient)
-    if reply.fault and reply.fault is not Fault.TOO_LARGE:
-        raise UnreachableError(reply, url)
-    if reply.fault or reply.status == 429 or reply.status >= 500:
+    response = await fetch_document(fetcher, stored, url, lambda to: may_redirect(url, to), patient)
+    if response.transport_error and response.transport_error is not TransportError.TOO_LARGE:
+        raise UnreachableError(response, url)
+    if response.transport_error or response.status == 429 or response.status >= 500:
         message = _(
             "{url} cannot be read ({status}), so it is unknown what may be crawled. "
             "Make robots.txt answer 200 or 404, and try again."
         )
-        raise SitecombError(message.format(url=url, status=reply.fault or reply.status))
-    if stored and reply.status in (304, 403, *REDIRECTS):
+        raise SitecombError(
+            message.format(url=url, status=response.transport_error or response.status)
+        )
+    if stored and response.status in (304, 403, *REDIRECTS):
         return stored.body
-    if _is_a_page(reply):  # It holds no rules, and is no good copy either.
+    if _is_a_page(response):  # It holds no rules, and is no good copy either.
         return b""
-    if reply.status == 200:
-        keep_document(db, url, reply, reply.body[:_ROBOTS_KEPT])
-        return reply.body[:_ROBOTS_KEPT]
+    if response.status == 200:
+        keep_document(db, url, response, response.body[:_ROBOTS_KEPT])
+        return response.body[:_ROBOTS_KEPT]
     documents.delete(db, url)
     return b""
 
 
-def _is_a_page(reply: Reply) -> bool:
-    body = reply.body[:_ROBOTS_KEPT].lower()
-    return reply.status == 200 and body.lstrip().startswith(b"<") and b"user-agent:" not in body
+def _is_a_page(response: Response) -> bool:
+    body = response.body[:_ROBOTS_KEPT].lower()
+    return response.status == 200 and body.lstrip().startswith(b"<") and b"user-agent:" not in body

@@ -1,4 +1,4 @@
-"""Leases rows from the frontier and gives them to Scrapy's engine as the pacer allows."""
+"""Leases rows from the frontier and gives them to Scrapy's engine as the throttle allows."""
 
 import asyncio
 import math
@@ -9,8 +9,8 @@ from collections.abc import Awaitable, Callable
 from scrapy.core.engine import ExecutionEngine
 
 from crawler.crawl.job import Job
-from crawler.fetch.carriers import SiteRequest
-from crawler.fetch.messages import Ask, Reply
+from crawler.engine.batches import BatchRequest
+from crawler.fetch.messages import Request, Response
 from crawler.i18n import _
 from crawler.store import frontier, runs
 from crawler.store.frontier import Lease
@@ -28,7 +28,7 @@ class Feeder:
         self._leases: deque[Lease] = deque()
         self._committed_at = self._looked_at = 0.0
         self._lease_size = job.options.concurrency
-        self.replies: dict[str, Reply] = {}
+        self.responses: dict[str, Response] = {}
         """Answers that are already at hand, by URL."""
 
     async def run(self, should_stop: Callable[[], Awaitable[bool]], until_empty: bool) -> None:
@@ -41,19 +41,19 @@ class Feeder:
             if is_idle and until_empty and frontier.is_empty(job.db, job.plan.quick):
                 return
             if self._leases or job.underway or is_idle:
-                await job.pacer.wait(min(delay, _COMMIT_EVERY if self._leases else _LOOK_EVERY))
+                await job.throttle.wait(min(delay, _COMMIT_EVERY if self._leases else _LOOK_EVERY))
         await self._wind_down()
 
     async def _wind_down(self) -> None:
         job, deadline = self._job, time.monotonic() + 5
         while job.underway and time.monotonic() < deadline:
-            await job.pacer.wait(_COMMIT_EVERY)
+            await job.throttle.wait(_COMMIT_EVERY)
         job.recorder.commit()
 
     def _exchange(self) -> None:
         """Commit what is done, and lease more. Both wait while there is enough to get on with."""
         job, now = self._job, time.monotonic()
-        is_short = not self._leases and job.pacer.in_flight < job.pacer.width
+        is_short = not self._leases and job.throttle.in_flight < job.throttle.width
         is_starved = is_short and (not job.underway or now - self._looked_at >= _LOOK_EVERY)
         if (done := len(job.recorder)) and (
             is_starved or now - self._committed_at >= _COMMIT_EVERY
@@ -66,12 +66,12 @@ class Feeder:
         elif not is_starved:
             return
         self._looked_at = now
-        width = job.pacer.width
-        wanted = max(self._lease_size, 1 if job.pacer.interval else width) - len(self._leases)
+        width = job.throttle.width
+        wanted = max(self._lease_size, 1 if job.throttle.interval else width) - len(self._leases)
         has_suspect = any(row.deaths >= frontier.SUSPECT_AFTER for row in job.underway.values())
         if width and wanted > 0 and not has_suspect:
             is_shared = not job.options.max_pages
-            self._leases.extend(job.seat.commit(lambda: self._lease(wanted), is_shared))
+            self._leases.extend(job.session.commit(lambda: self._lease(wanted), is_shared))
 
     def _lease(self, count: int) -> list[Lease]:
         job = self._job
@@ -80,7 +80,7 @@ class Feeder:
             if left <= 0 and not frontier.is_empty(job.db, job.plan.quick):
                 runs.stop(job.db, job.plan.run_id, Stop.MAX_PAGES)
             count = max(0, min(count, left - frontier.leased(job.db)))
-        leases = frontier.lease(job.db, self._worker, count, job.plan.quick, job.seat.is_spared)
+        leases = frontier.lease(job.db, self._worker, count, job.plan.quick, job.session.is_spared)
         # Only the row that is being fetched should be blamed if this worker dies too.
         if suspects := [lease for lease in leases if lease.deaths >= frontier.SUSPECT_AFTER]:
             is_busy = bool(self._leases or job.underway)
@@ -92,47 +92,47 @@ class Feeder:
     async def _send(self) -> float:
         """Send what may go now, and return how long the rest has to wait."""
         job, delay = self._job, 0.0
-        asks: list[Ask] = []
-        # The bound on unsaved replies keeps memory flat behind a slow pipeline.
+        requests: list[Request] = []
+        # The bound on unsaved responses keeps memory flat behind a slow pipeline.
         while self._leases and len(job.underway) < 2 * job.options.concurrency:
-            if delay := job.pacer.delay():
+            if delay := job.throttle.delay():
                 break
             lease = self._leases.popleft()
             url, origin = lease.url, origin_of(lease.url)
-            if job.gate.refusal_by_rules(url):
+            if job.url_filter.refusal_by_rules(url):
                 job.recorder.refuse(lease)
             elif origin not in job.hosts.missing:
                 self._leases.appendleft(lease)
-                if asks:  # They hold slots that meeting the host may need.
-                    self._engine.crawl(SiteRequest(asks))
-                    asks = []
+                if requests:  # They hold slots that meeting the host may need.
+                    self._engine.crawl(BatchRequest(requests))
+                    requests = []
                 await job.hosts.meet(origin)
-            elif job.gate.robots(origin) is None:
+            elif job.url_filter.robots(origin) is None:
                 job.recorder.fail(lease, "robots.txt")
-            elif job.gate.refusal_by_robots(url, job.gate.robot):
+            elif job.url_filter.refusal_by_robots(url, job.url_filter.robot):
                 job.recorder.refuse(lease)
             elif lease.deaths >= frontier.SET_ASIDE_AFTER:
                 job.recorder.fail(lease, _("set aside: it kills the process that reads it"))
             elif url not in job.underway:
                 job.underway[url] = lease
-                if url in self.replies:
+                if url in self.responses:
                     self._hand_in(url)
                 else:
-                    job.pacer.start()
-                    asks.append(self._ask(lease, origin))
-        if asks:
-            self._engine.crawl(SiteRequest(asks))
+                    job.throttle.start()
+                    requests.append(self._request(lease, origin))
+        if requests:
+            self._engine.crawl(BatchRequest(requests))
         return delay or math.inf
 
-    def _ask(self, lease: Lease, origin: str) -> Ask:
+    def _request(self, lease: Lease, origin: str) -> Request:
         job = self._job
-        ask = Ask(lease.url, trusted=origin in job.fetcher.trusted_origins)
-        ask.render = job.gate.rules.renders(lease.url)
-        if lease.reading == job.reading and not ask.render:
-            ask.etag, ask.last_modified = lease.etag, lease.last_modified
-        return ask
+        request = Request(lease.url, trusted=origin in job.fetcher.trusted_origins)
+        request.render = job.url_filter.rules.renders(lease.url)
+        if lease.options_hash == job.options_hash and not request.render:
+            request.etag, request.last_modified = lease.etag, lease.last_modified
+        return request
 
     def _hand_in(self, url: str) -> None:
         transfer = asyncio.get_running_loop().create_future()
-        transfer.set_result(self.replies.pop(url))
-        self._engine.crawl(SiteRequest((), {transfer: url}))
+        transfer.set_result(self.responses.pop(url))
+        self._engine.crawl(BatchRequest((), {transfer: url}))

@@ -11,18 +11,18 @@ from crawler.crawl.documents import fetch_robots
 from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.sitemaps import SitemapReader
 from crawler.errors import SitecombError
-from crawler.fetch.messages import Ask, Reply
-from crawler.fetch.pacing import Pacer
+from crawler.fetch.messages import Request, Response
 from crawler.fetch.retries import is_failure
-from crawler.judge.gate import Gate
+from crawler.fetch.throttle import Throttle
+from crawler.judge.url_filter import UrlFilter
 from crawler.page.directives import implied_sitemaps
-from crawler.page.missing import missing_signature, says_missing
+from crawler.page.missing import says_missing, soft_404_signature
 from crawler.page.read import read_page
-from crawler.store import hosts, pages, remarks
+from crawler.store import hosts, pages, warnings
 from crawler.store.database import Database
 from crawler.store.plan import Plan
-from crawler.store.remarks import Remark
-from crawler.store.workers import Seat
+from crawler.store.warnings import WarningKind
+from crawler.store.workers import WorkerSession
 from crawler.urls.site import target_of
 
 _ERROR_ADDRESS = re.compile(
@@ -34,10 +34,16 @@ _ERROR_ADDRESS = re.compile(
 
 class Hosts:
     def __init__(
-        self, db: Database, plan: Plan, seat: Seat, gate: Gate, fetcher: Fetcher, pacer: Pacer
+        self,
+        db: Database,
+        plan: Plan,
+        session: WorkerSession,
+        url_filter: UrlFilter,
+        fetcher: Fetcher,
+        throttle: Throttle,
     ):
-        self._db, self._plan, self._seat, self._gate = db, plan, seat, gate
-        self._fetcher, self._pacer = fetcher, pacer
+        self._db, self._plan, self._session, self._url_filter = db, plan, session, url_filter
+        self._fetcher, self._throttle = fetcher, throttle
         self.missing: dict[str, int | None] = {}
         """The signature of the soft 404 of each origin that this process has met."""
 
@@ -48,29 +54,31 @@ class Hosts:
                 self._obey(origin, host.robots)
                 self.missing[origin] = host.missing
                 return
-            if self._seat.claim_survey(origin):
+            if self._session.claim_survey(origin):
                 break
             await asyncio.sleep(0.2)
         try:
             robots_txt = await fetch_robots(self._fetcher, self._db, origin, patient=False)
         except SitecombError as error:
             # Another host's trouble costs only its own pages.
-            remarks.add(self._db, Remark.WARNING, [str(error)])
-            self._pacer.reset()
+            warnings.add(self._db, WarningKind.WARNING, [str(error)])
+            self._throttle.reset()
             robots_txt = None
         await self.survey(origin, robots_txt)
 
     async def survey(
-        self, origin: str, robots_txt: bytes | None, start: Reply | None = None
+        self, origin: str, robots_txt: bytes | None, start: Response | None = None
     ) -> None:
         self._obey(origin, robots_txt)
         root = origin + (self._plan.folder if origin == self._plan.origin else "/")
         known = hosts.get(self._db, origin)
         missing = known and known.missing
-        if (robots := self._gate.robots(origin)) and not self._pacer.is_out_of_patience:
+        if (robots := self._url_filter.robots(origin)) and not self._throttle.is_out_of_patience:
             missing = await self._probe(root, missing, start)
-            if not self._plan.quick and not self._pacer.is_out_of_patience:
-                reader = SitemapReader(self._db, self._seat, self._gate, self._fetcher, self._pacer)
+            if not self._plan.quick and not self._throttle.is_out_of_patience:
+                reader = SitemapReader(
+                    self._db, self._session, self._url_filter, self._fetcher, self._throttle
+                )
                 implied = implied_sitemaps(start.headers, root) if start else []
                 await reader.read(root, robots.sitemaps, implied)
 
@@ -79,15 +87,15 @@ class Hosts:
             if known and known.missing is None and missing is not None:
                 pages.forget_validators(self._db)  # A 304 would hide that a page is this one.
 
-        self._seat.commit(save)
+        self._session.commit(save)
         self.missing[origin] = missing
 
     def _obey(self, origin: str, robots_txt: bytes | None) -> None:
-        self._gate.learn(origin, robots_txt)
-        if robots := self._gate.robots(origin):
-            self._pacer.obey_delay(robots.crawl_delay(self._gate.robot) or 0)
+        self._url_filter.learn(origin, robots_txt)
+        if robots := self._url_filter.robots(origin):
+            self._throttle.obey_delay(robots.crawl_delay(self._url_filter.robot) or 0)
 
-    async def _probe(self, root: str, known: int | None, home: Reply | None) -> int | None:
+    async def _probe(self, root: str, known: int | None, home: Response | None) -> int | None:
         """The signature of the page that the host gives, with 200, for what cannot exist."""
         # Where the start page lies in a folder, such as a language's, so does the application.
         start = self._plan.start.partition("?")[0]
@@ -95,38 +103,40 @@ class Hosts:
         name = f"sitecomb-{secrets.token_hex(8)}"
         # Many servers hand only what ends in .html to the application.
         for address in dict.fromkeys((root + name, folder + name, f"{folder}{name}.html")):
-            url, reply = await self._follow(address, root)
-            if is_failure(reply):
+            url, response = await self._follow(address, root)
+            if is_failure(response):
                 return known
-            if reply.status != 200 or not reply.is_html or reply.fault:
+            if response.status != 200 or not response.is_html or response.transport_error:
                 continue
             # An unknown address may be sent on to a real page: a home view, a channel, an article.
-            is_echo = url == address if reply.rendered else name in url
-            signature = missing_signature(reply.body, url, reply.headers)
+            is_echo = url == address if response.rendered else name in url
+            signature = soft_404_signature(response.body, url, response.headers)
             # A second address of the start page, such as /index.html, is no loss.
             is_home = home and signature == (
-                known if home.status == 304 else missing_signature(home.body, url, home.headers)
+                known if home.status == 304 else soft_404_signature(home.body, url, home.headers)
             )
-            if is_echo or is_home or _is_error_page(url, reply):
+            if is_echo or is_home or _is_error_page(url, response):
                 return signature
         return None
 
-    async def _follow(self, address: str, root: str) -> tuple[str, Reply]:
-        def ask_for(url: str) -> Ask | None:
+    async def _follow(self, address: str, root: str) -> tuple[str, Response]:
+        def request_for(url: str) -> Request | None:
             if not url.startswith(root) or url == self._plan.start:
                 return None
-            if self._gate.refusal_by_robots(url, self._gate.robot):
+            if self._url_filter.refusal_by_robots(url, self._url_filter.robot):
                 return None
-            if url != address and self._gate.rules.refusal(url):
+            if url != address and self._url_filter.rules.refusal(url):
                 return None
-            return Ask(url, render=self._gate.rules.renders(url))
+            return Request(url, render=self._url_filter.rules.renders(url))
 
-        return await self._fetcher.follow(address, ask_for)
+        return await self._fetcher.follow(address, request_for)
 
 
-def _is_error_page(url: str, reply: Reply) -> bool:
+def _is_error_page(url: str, response: Response) -> bool:
     """Whether its address, its title or its few words say that something was not found."""
-    page = read_page(reply.body, url, reply.headers, now=time.time(), rendered=reply.rendered)
+    page = read_page(
+        response.body, url, response.headers, now=time.time(), rendered=response.rendered
+    )
     return bool(_ERROR_ADDRESS.search(target_of(url))) or any(
-        says_missing(words.encode()) for words in (page.title, decode(reply.body, page.encoding))
+        says_missing(words.encode()) for words in (page.title, decode(response.body, page.encoding))
     )

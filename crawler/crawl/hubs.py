@@ -7,8 +7,8 @@ from collections.abc import Collection
 from crawler.store import pages
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
+from crawler.store.link_depths import HUB_FANOUT
 from crawler.store.pages import Seeded
-from crawler.store.places import HUB_FANOUT
 
 _MENU_PAGES = 30
 _DEEPEST_LIST = 4
@@ -23,9 +23,12 @@ _ENDING = re.compile(r"(?:[_-]1)?\.\w+$")
 _NUMBER = re.compile(r"\d+")
 _NAME = re.compile(r"(?<=[/=])[^/=.]++(?=(?:/|\.\w+)?$)")
 
-_PLACED = "FROM pages JOIN places ON places.page_id = id LEFT JOIN answers ON answers.page_id = id"
-# A doubted answer may be a bad night's, so it rules nothing out.
-_MAY_BE_LIST = "(doubted = 1 OR (fingerprint IS NOT NULL AND barren IS NULL))"
+_PLACED = (
+    "FROM pages JOIN link_depths ON link_depths.page_id = id"
+    " LEFT JOIN answers ON answers.page_id = id"
+)
+# A quarantined answer may be a bad night's, so it rules nothing out.
+_MAY_BE_LIST = "(quarantined = 1 OR (fingerprint IS NOT NULL AND barren IS NULL))"
 # Some themes call every page an article, but they date only the real ones.
 _IS_ARTICLE = "article = 1 AND published IS NOT NULL"
 
@@ -39,7 +42,7 @@ def first_pages(db: Database, checked_before: float, news_since: int, most: int)
         f" LEFT JOIN links ON links.page_id = id WHERE checked_at < ? AND {_MAY_BE_LIST}"
         f" AND seeded <> {Seeded.START}"
         " AND (yielded_at > ? OR (fanout >= ? AND depth <= ?) OR id IN"
-        "  (SELECT page_id FROM places LEFT JOIN links USING (page_id) WHERE depth = 1"
+        "  (SELECT page_id FROM link_depths LEFT JOIN links USING (page_id) WHERE depth = 1"
         "   ORDER BY coalesce(length(targets), 0) DESC, page_id LIMIT ?))"
         " ORDER BY coalesce(depth, ?), CASE WHEN fanout >= ? THEN 0 ELSE 1 END,"
         f" checked_run, {pages.SCATTERED}",
@@ -86,7 +89,7 @@ def _families_of_articles(db: Database, families: Collection[str]) -> set[str]:
     """An article with related links leads to new pages too, but most of its kind do not."""
     members: Counter[str] = Counter()
     leading: Counter[str] = Counter()
-    for url, fanout in db.stream("SELECT url, fanout FROM pages JOIN places ON page_id = id"):
+    for url, fanout in db.stream("SELECT url, fanout FROM pages JOIN link_depths ON page_id = id"):
         if (family := _family(url)) in families:
             members[family] += 1
             leading[family] += fanout >= HUB_FANOUT

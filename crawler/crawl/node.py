@@ -6,19 +6,19 @@ from crawler.config.environment import from_environment
 from crawler.config.file import configured_sites
 from crawler.config.options import CrawlOptions
 from crawler.config.rendering import check_rendering
-from crawler.crawl.credentials import secrets_by_mark
-from crawler.crawl.follower import Follower
+from crawler.crawl.worker import Worker
 from crawler.errors import SitecombError, UsageError
 from crawler.fetch.network import check_network_options
 from crawler.i18n import _
 from crawler.store import plan as plans
-from crawler.store import remarks
+from crawler.store import warnings
 from crawler.store.location import locate
 from crawler.store.plan import Plan
-from crawler.store.remarks import Remark
+from crawler.store.warnings import WarningKind
+from crawler.workers.credentials import secrets_by_mark
 
 
-def follower_on_node(site_key: str, job_id: str) -> Follower:
+def worker_on_node(site_key: str, job_id: str) -> Worker:
     own = _own_options(site_key)
     location = locate(own.state, site_key)
     if not location.server:
@@ -27,12 +27,12 @@ def follower_on_node(site_key: str, job_id: str) -> Follower:
         if (plan := plans.load(db)) is None:
             raise SitecombError(_("No run of {site} is under way.").format(site=site_key))
         try:
-            return Follower(_options(plan, own, site_key), plan.lead, job_id)
+            return Worker(_options(plan, own, site_key), plan.coordinator, job_id)
         except SitecombError as error:
-            # Scrapyd reports every job as finished, so the lead learns the cause from the store.
+            # Scrapyd reports every job as finished, so the cause has to go through the store.
             message = _("The node {node} will not crawl: {problem}")
             text = message.format(node=socket.gethostname(), problem=error)
-            remarks.add(db, Remark.REFUSAL, [text])
+            warnings.add(db, WarningKind.REFUSAL, [text])
             raise
 
 

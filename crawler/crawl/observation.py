@@ -4,7 +4,7 @@ import json
 import time
 from dataclasses import dataclass, field
 
-from crawler.fetch.messages import Fault, Reply
+from crawler.fetch.messages import Response, TransportError
 from crawler.fetch.retries import GONE, REDIRECTS, describe, is_failure
 from crawler.page.charset import page_encoding
 from crawler.page.content import read_content
@@ -18,7 +18,7 @@ from crawler.store.pages import Answer, Rendered
 @dataclass(slots=True, repr=False)
 class Observation:
     lease: Lease
-    reply: Reply
+    response: Response
     failure: str | None = None
     answer: Answer | None = None
     """None after a failure or a 304, which leave the stored answer as it is."""
@@ -28,49 +28,54 @@ class Observation:
     """Links whose ids this process does not remember."""
 
 
-def observe(lease: Lease, reply: Reply, reading: int, extras: bool) -> Observation:
-    if is_failure(reply):
-        return Observation(lease, reply, failure=describe(reply))
-    if reply.status == 304 and lease.reading == reading:
-        return Observation(lease, reply)
+def observe(lease: Lease, response: Response, options_hash: int, extras: bool) -> Observation:
+    if is_failure(response):
+        return Observation(lease, response, failure=describe(response))
+    if response.status == 304 and lease.options_hash == options_hash:
+        return Observation(lease, response)
     now = time.time()
-    answer = Answer(lease.page_id, int(now), reading, reply.status)
-    if reason := _reason(reply):
+    answer = Answer(lease.page_id, int(now), options_hash, response.status)
+    if reason := _reason(response):
         answer.reason = reason.value
-        answer.detail = _detail(reply, reason)
-        return Observation(lease, reply, answer=answer)
+        answer.detail = _detail(response, reason)
+        return Observation(lease, response, answer=answer)
     page = read_page(
-        reply.body, lease.url, reply.headers, now=now, extras=extras, rendered=reply.rendered
+        response.body,
+        lease.url,
+        response.headers,
+        now=now,
+        extras=extras,
+        rendered=response.rendered,
     )
     _copy_facts(page, answer)
-    if reply.rendered:
-        _judge_rendered(reply, lease.url, page, answer)
-    return Observation(lease, reply, answer=answer, page=page)
+    if response.rendered:
+        _judge_rendered(response, lease.url, page, answer)
+    return Observation(lease, response, answer=answer, page=page)
 
 
-def _reason(reply: Reply) -> Reason | None:
-    if reply.status == 200:
-        if reply.fault is Fault.TOO_LARGE:
+def _reason(response: Response) -> Reason | None:
+    if response.status == 200:
+        if response.transport_error is TransportError.TOO_LARGE:
             return Reason.TOO_LARGE
-        return None if reply.is_html else Reason.NOT_HTML
-    if reply.status in GONE:
+        return None if response.is_html else Reason.NOT_HTML
+    if response.status in GONE:
         return Reason.NOT_FOUND
-    if reply.status in REDIRECTS and "location" in reply.headers:
+    if response.status in REDIRECTS and "location" in response.headers:
         return Reason.REDIRECT
     return Reason.HTTP_STATUS
 
 
-def _detail(reply: Reply, reason: Reason) -> str:
+def _detail(response: Response, reason: Reason) -> str:
     if reason is Reason.NOT_HTML:
-        return reply.headers.get("content-type", "")[:100]
-    return "script" if reply.rendered else describe(reply)
+        return response.headers.get("content-type", "")[:100]
+    return "script" if response.rendered else describe(response)
 
 
-def _judge_rendered(reply: Reply, url: str, page: Page, answer: Answer) -> None:
-    sent = read_content(reply.source, page_encoding(reply.source, url, reply.headers))
+def _judge_rendered(response: Response, url: str, page: Page, answer: Answer) -> None:
+    sent = read_content(response.source, page_encoding(response.source, url, response.headers))
     is_needed = 2 * sent.length < page.text_length
     answer.rendered = (Rendered.NEEDED if is_needed else Rendered.YES).value
-    if reply.is_not_found:
+    if response.is_not_found:
         answer.reason = Reason.SOFT_404.value
 
 

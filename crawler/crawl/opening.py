@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 from crawler.chunks import chunks
 from crawler.config.options import CrawlOptions
-from crawler.crawl.credentials import secrets_by_mark
 from crawler.crawl.start import Start
 from crawler.i18n import _
-from crawler.store import doubts, facts, frontier, pages, remarks, runs
+from crawler.store import frontier, metadata, pages, quarantine, runs, warnings
 from crawler.store import plan as plans
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
 from crawler.store.pages import Seeded
 from crawler.store.plan import Plan
-from crawler.store.remarks import Remark
 from crawler.store.runs import RunStatus
+from crawler.store.warnings import WarningKind
 from crawler.urls.rules import UrlRules
 from crawler.urls.site import Site, origin_of, same_host, target_of
+from crawler.workers.credentials import secrets_by_mark
 
 
 class Seeds(NamedTuple):
@@ -41,22 +41,22 @@ def make_plan(
     site: Site,
     start: Start,
     run_id: int,
-    lead: int,
+    coordinator: int,
     quick: bool,
     trusted: bool,
 ) -> Plan:
-    origin, published = origin_of(start.url), facts.get(db, "origin")
+    origin, published = origin_of(start.url), metadata.get(db, "origin")
     if published and published != origin:
         quick = False
-        facts.put(db, "pass", None)
+        metadata.put(db, "pass", None)
         # A move to another host may be one night's redirect to a notice, so the guard judges it.
         if same_host(published, origin):
             pages.move_origin(db, published, origin)
-            facts.put(db, "origin", origin)
+            metadata.put(db, "origin", origin)
     first_new_id = _take_over(db, options.accept_changes)
     where, marks = (origin, site.folder, start.url), list(secrets_by_mark(options, site.key))
     for_workers = (options.public(), marks, start.gave_cookies)
-    plan = Plan(run_id, lead, *where, trusted, quick, first_new_id, *for_workers)
+    plan = Plan(run_id, coordinator, *where, trusted, quick, first_new_id, *for_workers)
     plans.save(db, plan)
     return plan
 
@@ -66,10 +66,10 @@ def _take_over(db: Database, accept_changes: bool) -> int:
     last = plans.load(db)
     status = last and runs.status_of(db, last.run_id)
     if accept_changes:
-        doubts.lift(db)
+        quarantine.lift(db)
     elif last and status is RunStatus.HELD and runs.has_published(db):
-        doubts.restore_traps(db)
-        doubts.forget_finds(db, last.first_new_id)
+        quarantine.restore_traps(db)
+        quarantine.forget_finds(db, last.first_new_id)
     if last and status in (RunStatus.OPEN, RunStatus.FAILED):
         return min(last.first_new_id, pages.next_id(db))
     return pages.next_id(db)
@@ -80,19 +80,19 @@ def queue_seeds(db: Database, plan: Plan, rules: UrlRules, seeds: Seeds) -> None
     typed = origin_of(seeds.base)
     problems = list(seeds.problems)
     for chunk in chunks(seeds.urls):
-        adopted: dict[str, None] = {}
+        normalised: dict[str, None] = {}
         for url in chunk:
             # A path was resolved against the typed origin, which may have redirected since.
-            if found := rules.adopt(
+            if found := rules.normalise(
                 plan.origin + target_of(url) if origin_of(url) == typed else url
             ):
-                adopted[found] = None
+                normalised[found] = None
             else:
                 problems.append(_("The seed {url} is outside the site.").format(url=url))
-        known, new = pages.ensure(db, adopted)
+        known, new = pages.ensure(db, normalised)
         _mark(db, known + new, Seeded.BY_USER)
         frontier.add(db, new, Rank.QUICK if plan.quick else Rank.NEW)
-    remarks.add(db, Remark.WARNING, problems)
+    warnings.add(db, WarningKind.WARNING, problems)
     known, new = pages.ensure(db, [plan.start])
     _mark(db, known + new, Seeded.START)
     frontier.add(db, known + new, Rank.START)

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from crawler.clock import DAY
 from crawler.crawl import quick
-from crawler.store import documents, facts, frontier, pages
+from crawler.store import documents, frontier, metadata, pages
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
 from crawler.store.plan import Plan
@@ -21,14 +21,14 @@ class Pass(StrEnum):
     """By --max-time, on purpose: it is continued however long ago that was."""
 
 
-def queue(db: Database, plan: Plan, reading: int) -> bool:
+def queue(db: Database, plan: Plan, options_hash: int) -> bool:
     """Fill the frontier for this run, and tell whether it continues an earlier one."""
     now = int(time.time())
     frontier.forget_tries(db)
-    if facts.get(db, "reading") != reading:
+    if metadata.get(db, "options_hash") != options_hash:
         # The URLs in an unchanged sitemap may be spelled or scoped otherwise now.
         documents.forget_validators(db)
-        facts.put(db, "reading", reading)
+        metadata.put(db, "options_hash", options_hash)
     if plan.quick:
         quick.queue_hubs(db, plan, not_checked_since=now + 1)
         return False
@@ -36,31 +36,33 @@ def queue(db: Database, plan: Plan, reading: int) -> bool:
     if resumed:
         quick.queue_hubs(db, plan, not_checked_since=now - _HUBS_FRESH_FOR)
         _queue_known(
-            db, "doubted = 1 OR reading <> ? OR coalesce(status, failing_since) IS NULL", reading
+            db,
+            "quarantined = 1 OR options_hash <> ? OR coalesce(status, failing_since) IS NULL",
+            options_hash,
         )
     else:
-        facts.put(db, "pass_began", plan.run_id)
+        metadata.put(db, "pass_began", plan.run_id)
         # Downloads and long-dead links are looked at once a week. The rest go oldest check first,
         # so runs that are cut short still come round to every page.
         _queue_known(
             db,
-            "coalesce(checked_at, 0) < ? OR doubted = 1 OR NOT ("
+            "coalesce(checked_at, 0) < ? OR quarantined = 1 OR NOT ("
             f" (coalesce(reason, '') = 'not_html' AND status = 200 AND NOT {pages.WAS_ADVERTISED})"
             " OR id IN (SELECT page_id FROM dead_links WHERE since < ?))",
             *(now - 7 * DAY, now - 30 * DAY),
         )
-    facts.put(db, "pass", Pass.UNDER_WAY)
+    metadata.put(db, "pass", Pass.UNDER_WAY)
     return resumed
 
 
 def end(db: Database, plan: Plan, stop: Stop) -> None:
     if not plan.quick:
         is_paused = stop is Stop.MAX_TIME and not frontier.is_empty(db, quick=False)
-        facts.put(db, "pass", Pass.PAUSED if is_paused else None)
+        metadata.put(db, "pass", Pass.PAUSED if is_paused else None)
 
 
 def _can_resume(db: Database, now: int) -> bool:
-    state = facts.get(db, "pass")
+    state = metadata.get(db, "pass")
     if state == Pass.UNDER_WAY:
         # What was checked before last night's kill is due again.
         last_check = db.value("SELECT max(checked_at) FROM pages") or now

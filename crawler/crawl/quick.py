@@ -8,7 +8,7 @@ from crawler.crawl import hubs
 from crawler.store import frontier, pages
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
-from crawler.store.places import HUB_FANOUT
+from crawler.store.link_depths import HUB_FANOUT
 from crawler.store.plan import Plan
 
 _SHARE_OF_SITE = 20
@@ -76,7 +76,7 @@ def _site_size(db: Database, plan: Plan) -> int:
     return int(
         db.value(
             "SELECT count(*) FROM pages LEFT JOIN answers ON page_id = id"
-            " WHERE id < ? AND (fingerprint IS NOT NULL OR doubted = 1)",
+            " WHERE id < ? AND (fingerprint IS NOT NULL OR quarantined = 1)",
             plan.first_new_id,
         )
     )

@@ -4,41 +4,41 @@ import time
 from functools import partial
 
 from crawler.crawl import quick
-from crawler.crawl.linkcache import LinkCache
+from crawler.crawl.link_cache import LinkCache
 from crawler.crawl.observation import Observation
 from crawler.fetch.retries import wait_before_retry
 from crawler.reasons import Reason
-from crawler.store import frontier, links, pages, remarks, runs, traps
+from crawler.store import frontier, links, pages, runs, traps, warnings
 from crawler.store.database import Database
 from crawler.store.frontier import Lease, Rank
 from crawler.store.plan import Plan
-from crawler.store.remarks import Remark
-from crawler.store.workers import Seat
-from crawler.traps.watch import Finding, TrapWatch, Visit
+from crawler.store.warnings import WarningKind
+from crawler.store.workers import WorkerSession
+from crawler.traps.watch import TrapFinding, TrapWatch, Visit
 
 _SECOND_LOOK_AFTER = 0.5
 
 
 class Recorder:
     def __init__(
-        self, db: Database, plan: Plan, seat: Seat, cache: LinkCache, watch: TrapWatch
+        self, db: Database, plan: Plan, session: WorkerSession, cache: LinkCache, watch: TrapWatch
     ) -> None:
         self._db, self._plan, self._cache, self._watch = db, plan, cache, watch
-        self._seat = seat
+        self._session = session
         self._rank = Rank.QUICK if plan.quick else Rank.NEW
         self._observations: list[Observation] = []
         self._refused: list[int] = []
         self._failed: dict[int, str] = {}
         self._asked_again: set[int] = set()
         self._asking_again: set[int] = set()
-        self._findings: dict[int, Finding] = {}
+        self._findings: dict[int, TrapFinding] = {}
         self._spent: list[dict[str, tuple[int, int]]] = []
 
     def __len__(self) -> int:
         return len(self._observations) + len(self._refused) + len(self._failed)
 
     def add(self, observation: Observation) -> None:
-        observation.reply.body = observation.reply.source = b""
+        observation.response.body = observation.response.source = b""
         self._observations.append(observation)
 
     def refuse(self, lease: Lease) -> None:
@@ -50,7 +50,7 @@ class Recorder:
         self._failed[lease.page_id] = failure
 
     def commit(self) -> None:
-        self._cache.remember(self._seat.commit(self._write))
+        self._cache.remember(self._session.commit(self._write))
         self._asked_again |= self._asking_again
         self._observations, self._refused, self._failed = [], [], {}
         self._findings, self._spent, self._asking_again = {}, [], set()
@@ -71,23 +71,27 @@ class Recorder:
         return ids
 
     def _tally(self, failures: int) -> runs.Tally:
-        replies = [item.reply for item in self._observations]
-        unchanged = sum(reply.status == 304 for reply in replies)
-        return runs.Tally(len(replies), unchanged, failures, sum(reply.size for reply in replies))
+        responses = [item.response for item in self._observations]
+        unchanged = sum(response.status == 304 for response in responses)
+        return runs.Tally(
+            len(responses), unchanged, failures, sum(response.size for response in responses)
+        )
 
     def _postpone(self, item: Observation) -> bool:
         """Put the page back if this answer is not the last word on it."""
         lease, answer = item.lease, item.answer
         wait, missed = None, False
         if item.failure:
-            wait = wait_before_retry(item.reply, lease.tries)
+            wait = wait_before_retry(item.response, lease.tries)
             pages.note_failure(self._db, lease.page_id, item.failure)
         elif answer is None or answer.reason is None:
             return False
         elif answer.reason == Reason.NOT_FOUND:
             if missed := not lease.missed and pages.would_be_missed(self._db, lease.page_id):
                 wait = _SECOND_LOOK_AFTER
-        elif answer.target == lease.url and "set-cookie" in item.reply.headers and lease.tries < 2:
+        elif (
+            answer.target == lease.url and "set-cookie" in item.response.headers and lease.tries < 2
+        ):
             wait = 0
         if wait is not None:
             frontier.postpone(self._db, lease, wait, missed)
@@ -146,20 +150,20 @@ class Recorder:
 
     def _take_notes(self, item: Observation, link_ids: set[int], now: int) -> None:
         db, lease, page = self._db, item.lease, item.page
-        if item.reply.blocked:
-            remarks.add(db, Remark.BLOCKED_ORIGIN, item.reply.blocked)
+        if item.response.blocked:
+            warnings.add(db, WarningKind.BLOCKED_ORIGIN, item.response.blocked)
         if page is None:
             self._reopen_gate(item, link_ids)
             return
         if page.hash_routes:
-            remarks.add(db, Remark.HASH_ROUTE, page.hash_routes)
+            warnings.add(db, WarningKind.HASH_ROUTE, page.hash_routes)
         was_known = lease.sketch is not None
         if (was_known or self._plan.quick) and link_ids:
             quick.follow_news(db, self._plan, lease.page_id, was_known, link_ids, now)
 
     def _reopen_gate(self, item: Observation, link_ids: set[int]) -> None:
         """A page that redirects here, to be given a cookie and sent back, is asked once more."""
-        if "set-cookie" in item.reply.headers and (ids := link_ids - self._asked_again):
+        if "set-cookie" in item.response.headers and (ids := link_ids - self._asked_again):
             redirecting = pages.redirecting(self._db, ids)
             self._asking_again.update(redirecting)
             frontier.add(self._db, redirecting, self._rank)

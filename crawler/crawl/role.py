@@ -7,14 +7,14 @@ from scrapy.core.engine import ExecutionEngine
 
 from crawler.config.options import CrawlOptions
 from crawler.crawl.job import Job
-from crawler.fetch.pacing import Pacer
+from crawler.fetch.throttle import Throttle
 from crawler.summary import Summary
 
 
-class Workplace(Protocol):
+class RoleHost(Protocol):
     """The spider, as its role sees it."""
 
-    pacer: Pacer
+    throttle: Throttle
     job: Job | None
 
     @property
@@ -27,4 +27,4 @@ class Workplace(Protocol):
 class Role(Protocol):
     options: CrawlOptions
 
-    async def play(self, spider: Workplace) -> Summary | None: ...
+    async def play(self, spider: RoleHost) -> Summary | None: ...

@@ -9,14 +9,14 @@ from crawler.crawl.documents import UnreachableError, fetch_robots, may_redirect
 from crawler.crawl.fetcher import Fetcher
 from crawler.errors import SitecombError
 from crawler.exporters.profiles import PROFILES
-from crawler.fetch.messages import Ask, Fault, Reply
-from crawler.fetch.pacing import Pacer
+from crawler.fetch.messages import Request, Response, TransportError
 from crawler.fetch.retries import MOST_REDIRECTS, is_failure, redirect_target
 from crawler.fetch.robots import Robots
+from crawler.fetch.throttle import Throttle
 from crawler.i18n import _
-from crawler.judge.gate import robot_name
+from crawler.judge.url_filter import robot_name
 from crawler.page.read import read_page
-from crawler.store import facts, pages
+from crawler.store import metadata, pages
 from crawler.store.database import Database
 from crawler.urls.resolve import resolve
 from crawler.urls.rules import UrlRules
@@ -30,31 +30,36 @@ class Start(NamedTuple):
     typed: str
     url: str
     robots_txt: bytes
-    reply: Reply | None
+    response: Response | None
     """So that the start page is asked for only once."""
     gave_cookies: bool = False
 
 
 class Starter:
     def __init__(
-        self, fetcher: Fetcher, pacer: Pacer, db: Database, options: CrawlOptions, reading: int
+        self,
+        fetcher: Fetcher,
+        throttle: Throttle,
+        db: Database,
+        options: CrawlOptions,
+        options_hash: int,
     ) -> None:
-        self._fetcher, self._pacer, self._db = fetcher, pacer, db
-        self._options, self._reading = options, reading
+        self._fetcher, self._throttle, self._db = fetcher, throttle, db
+        self._options, self._options_hash = options, options_hash
         self._robots: dict[str, bytes] = {}
 
     async def reach(self, site: Site) -> Start:
         first, *fallbacks = site.start_urls
         # One night's broken certificate must not move a site to http.
-        if not fallbacks or (facts.get(self._db, "origin") or "").startswith("https:"):
+        if not fallbacks or (metadata.get(self._db, "origin") or "").startswith("https:"):
             return await self._reach(first, site.folder)
         try:
             return await self._reach(first, site.folder, patient=False)
         except UnreachableError as error:
-            is_untrusted = error.fault is Fault.CERTIFICATE
+            is_untrusted = error.transport_error is TransportError.CERTIFICATE
             if is_untrusted and (self._options.auth or self._options.header):
                 raise
-            self._pacer.reset()
+            self._throttle.reset()
             try:
                 return await self._reach(fallbacks[0], site.folder)
             except UnreachableError:
@@ -75,17 +80,17 @@ class Starter:
             rules = UrlRules(origin, folder, self._options)
             if rules.refusal(url):
                 return Start(typed, url, self._robots[origin], None)
-            validators = pages.validators(self._db, url, self._reading)
-            reply = await self._fetcher.fetch(Ask(url, *validators))
-            if _is_cookie_gate(reply):
-                cookies, reply = True, await self._fetcher.fetch(Ask(url, *validators))
-            if reply.fault and is_failure(reply):
-                raise UnreachableError(reply, url)
-            cookies |= "set-cookie" in reply.headers
-            if (target := redirect_target(reply, url) or _refreshes_to(reply, url)) is None:
+            validators = pages.validators(self._db, url, self._options_hash)
+            response = await self._fetcher.fetch(Request(url, *validators))
+            if _is_cookie_gate(response):
+                cookies, response = True, await self._fetcher.fetch(Request(url, *validators))
+            if response.transport_error and is_failure(response):
+                raise UnreachableError(response, url)
+            cookies |= "set-cookie" in response.headers
+            if (target := redirect_target(response, url) or _refreshes_to(response, url)) is None:
                 start = _within_folder(typed, url, rules)
                 is_usable = start == url and not rules.renders(url)
-                usable = reply if is_usable else None
+                usable = response if is_usable else None
                 return Start(typed, start, self._robots[origin], usable, cookies)
             if not may_redirect(url, target):
                 raise _leads_away(typed, origin_of(target).rpartition("@")[2])
@@ -95,7 +100,7 @@ class Starter:
 
     def _obey(self, url: str, robots: Robots) -> None:
         robot = robot_name(self._options)
-        self._pacer.obey_delay(robots.crawl_delay(robot) or 0)
+        self._throttle.obey_delay(robots.crawl_delay(robot) or 0)
         if not (line := robots.forbids(url, robot)):
             return
         engine = PROFILES[self._options.profiles[0]].robot.capitalize()
@@ -109,26 +114,26 @@ class Starter:
         raise SitecombError(message.format(url=url, line=line, robot=robot, engine=engine))
 
 
-def _is_cookie_gate(reply: Reply) -> bool:
+def _is_cookie_gate(response: Response) -> bool:
     """A firewall may set its cookie on a page with no link, which then loads itself again."""
-    is_page = reply.status == 200 and reply.is_html and "set-cookie" in reply.headers
-    return is_page and bool(_RELOADS.search(reply.body)) and not _LINK.search(reply.body)
+    is_page = response.status == 200 and response.is_html and "set-cookie" in response.headers
+    return is_page and bool(_RELOADS.search(response.body)) and not _LINK.search(response.body)
 
 
-def _refreshes_to(reply: Reply, url: str) -> str | None:
+def _refreshes_to(response: Response, url: str) -> str | None:
     """Hosting without redirects sends the bare domain to its www by a meta refresh."""
-    if reply.status != 200 or not reply.is_html or reply.fault:
+    if response.status != 200 or not response.is_html or response.transport_error:
         return None
-    page = read_page(reply.body, url, reply.headers, now=time.time())
+    page = read_page(response.body, url, response.headers, now=time.time())
     target = page.refresh and resolve(page.refresh, page.base, page.encoding)
     moves = target and origin_of(target) != origin_of(url) and may_redirect(url, target)
     return target if moves else None
 
 
 def _within_folder(typed: str, url: str, rules: UrlRules) -> str:
-    if adopted := rules.adopt(url):
-        return adopted
-    if rules.adopt(url + "/"):  # The folder's own page, spelled without its slash.
+    if normalised := rules.normalise(url):
+        return normalised
+    if rules.normalise(url + "/"):  # The folder's own page, spelled without its slash.
         return url
     raise _leads_away(typed, url)
 

@@ -1,27 +1,99 @@
-"""The program behind `--workers`. It reads its orders from standard input."""
+"""A worker that joins a run which another process leads."""
 
-import gc
-import json
 import os
-import sys
+from collections.abc import Callable
+from contextlib import suppress
 
 from crawler.config.options import CrawlOptions
-from crawler.crawl.follower import Follower
-from crawler.crawl.launch import launch
-from crawler.errors import Exit, SitecombError
-from crawler.i18n import _
-from crawler.printable import printable
+from crawler.crawl.feeder import Feeder
+from crawler.crawl.fetcher import Fetcher
+from crawler.crawl.job import Job
+from crawler.crawl.role import RoleHost
+from crawler.errors import SitecombError
+from crawler.fetch.messages import Request
+from crawler.store import plan as plans
+from crawler.store import runs, workers
+from crawler.store.database import Database
+from crawler.store.location import locate
+from crawler.store.plan import Plan
+from crawler.store.workers import DismissedError, WorkerSession
+from crawler.urls.site import origin_of, parse_site
+from crawler.workers.failure_detector import PRESUMED_DEAD_AFTER, FailureDetector
+from crawler.workers.heartbeat import Heartbeat
 
-if __name__ == "__main__":
-    try:
-        gc.set_threshold(20_000)
-        # A lead that was killed before it needed this worker leaves no orders.
-        orders = json.loads(sys.stdin.read() or sys.exit())
-        # Not `parse`, which would add options from the environment.
-        options = CrawlOptions.model_validate(orders["options"])
-        launch(Follower(options, orders["lead"], str(os.getpid()), orders["parent"]))
-    except SitecombError as error:
-        print(printable(_("A worker stopped: {problem}").format(problem=error)), file=sys.stderr)
-        sys.exit(error.exit_code)
-    except KeyboardInterrupt:
-        sys.exit(Exit.INTERRUPTED)
+_COORDINATOR_GONE_AFTER = 4 * PRESUMED_DEAD_AFTER
+
+
+class Worker:
+    def __init__(
+        self, options: CrawlOptions, coordinator: int, name: str, parent: int | None = None
+    ):
+        """It serves the worker `coordinator` alone, since another may have other options.
+
+        `parent` is the coordinator's process id, where the coordinator started this process.
+        """
+        self.options, self._coordinator, self._name, self._parent = (
+            options,
+            coordinator,
+            name,
+            parent,
+        )
+
+    async def play(self, spider: RoleHost) -> None:
+        location = locate(self.options.state, parse_site(self.options.site).key)
+        with location.open_existing() as db, suppress(DismissedError):
+            plan = plans.load(db)
+            if plan and (session := db.attempt(lambda: self._join(db, plan))):
+                try:
+                    await self._follow(spider, db, plan, session)
+                finally:
+                    # If the store is what failed, the coordinator notices the silence instead.
+                    with suppress(SitecombError):
+                        workers.leave(db, session.worker)
+
+    def _join(self, db: Database, plan: Plan) -> WorkerSession | None:
+        is_led = plan.coordinator == self._coordinator and plan.coordinator in workers.present(db)
+        if not is_led or runs.stopped(db, plan.run_id):
+            return None
+        return WorkerSession(db, workers.join(db, self._name))
+
+    async def _follow(
+        self, spider: RoleHost, db: Database, plan: Plan, session: WorkerSession
+    ) -> None:
+        fetcher = Fetcher(spider.engine, spider.throttle)
+        if plan.trusted:
+            fetcher.trusted_origins.add(plan.origin)
+        job = spider.job = Job(self.options, db, plan, session, fetcher, spider.throttle)
+        await job.hosts.meet(plan.origin)
+        heartbeat = Heartbeat(job)
+        async with heartbeat.beating(self._coordinator_watch(heartbeat), spider.fail):
+            if plan.needs_cookies:
+                await _collect_cookies(job)
+            await Feeder(job, spider.engine, session.worker).run(
+                heartbeat.should_stop, until_empty=False
+            )
+
+    def _coordinator_watch(self, heartbeat: Heartbeat) -> Callable[[], None]:
+        detector = FailureDetector(heartbeat.job.db)
+
+        def leave_if_orphaned() -> None:
+            is_silent = (
+                detector.look().get(self._coordinator, _COORDINATOR_GONE_AFTER)
+                >= _COORDINATOR_GONE_AFTER
+            )
+            heartbeat.is_stopped |= is_silent or self._parent not in (None, os.getppid())
+
+        return leave_if_orphaned
+
+
+async def _collect_cookies(job: Job) -> None:
+    """Request the start page for its cookies. Without them every page might redirect to a gate."""
+
+    def request_for(url: str) -> Request | None:
+        if origin_of(url) != job.plan.origin or job.url_filter.refusal_by_robots(
+            url, job.url_filter.robot
+        ):
+            return None
+        return Request(url)
+
+    await job.fetcher.follow(job.plan.start, request_for)

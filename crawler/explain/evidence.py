@@ -8,17 +8,17 @@ from crawler.explain.spelling import Match
 from crawler.exporters.markup import format_time
 from crawler.exporters.profiles import PROFILES
 from crawler.hashing import url_key
-from crawler.judge.gate import Gate
+from crawler.judge.url_filter import UrlFilter
 from crawler.reasons import Reason, Verdict
-from crawler.store import pages, places, pushes, traps
+from crawler.store import link_depths, pages, pushes, traps
 from crawler.store.pages import Rendered, Seeded
 from crawler.traps.address import pattern_of
 from crawler.urls.rules import LONGEST_KEPT
 
 
 class Evidence:
-    def __init__(self, records: Records, gate: Gate, found: Match) -> None:
-        self._records, self._db, self._gate = records, records.db, gate
+    def __init__(self, records: Records, url_filter: UrlFilter, found: Match) -> None:
+        self._records, self._db, self._url_filter = records, records.db, url_filter
         self._url, self._id = found.url, found.page_id
         self._about = Explanation(
             found.url,
@@ -67,7 +67,7 @@ class Evidence:
 
     def _add_place(self, page_id: int) -> None:
         about = self._about
-        if path := places.path_to(self._db, page_id):
+        if path := link_depths.path_to(self._db, page_id):
             about.depth = path[-1].depth
             about.orphan = about.depth is None
             about.click_path = [] if about.orphan else [step.url for step in path]
@@ -83,7 +83,7 @@ class Evidence:
             listing.listed = True
             lastmod, listing.lastmod_source = dated
             listing.lastmod = lastmod and format_time(lastmod, PROFILES[profile])
-            files = files_holding(self._records, self._gate.rules, profile, self._url)
+            files = files_holding(self._records, self._url_filter.rules, profile, self._url)
             listing.files = [file.url for file in files]
         else:
             verdict = verdict or self._without_judgement(profile)
@@ -100,11 +100,11 @@ class Evidence:
         about, url = self._about, self._url
         if len(url) > LONGEST_KEPT:
             return Verdict(Reason.TOO_LONG, str(len(url)))
-        if verdict := self._gate.verdict(url, profile):
+        if verdict := self._url_filter.verdict(url, profile):
             return verdict
         if not about.known:
             is_trap = pattern_of(url) in traps.confirmed(self._db)
-            is_cut = is_trap and not self._gate.rules.allowed(url)
+            is_cut = is_trap and not self._url_filter.rules.allowed(url)
             return Verdict(Reason.TRAP, pattern_of(url)) if is_cut else None
         if about.status is None:
             return (

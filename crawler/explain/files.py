@@ -19,7 +19,9 @@ def files_holding(records: Records, rules: UrlRules, profile: str, url: str) -> 
             " WHERE key = ? AND profile = ?"
         )
         # The site may have changed its scheme or its www. since the files were written.
-        rows = (records.db.row(query, url_key(it), profile) for it in (url, rules.adopt(url)) if it)
+        rows = (
+            records.db.row(query, url_key(it), profile) for it in (url, rules.normalise(url)) if it
+        )
         return next(filter(None, rows), (0, 0, url))
 
     files = [file for file in records.files if file.profile == profile and file.first_url]

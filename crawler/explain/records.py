@@ -6,7 +6,7 @@ from functools import cached_property
 from crawler.config.options import CrawlOptions
 from crawler.errors import UsageError
 from crawler.i18n import _
-from crawler.store import facts, runs
+from crawler.store import metadata, runs
 from crawler.store import plan as plans
 from crawler.store.database import Database
 from crawler.store.runs import Run
@@ -48,7 +48,7 @@ class Records:
 
     @cached_property
     def profiles(self) -> tuple[str, ...]:
-        return tuple(facts.get(self.db, "profiles") or self.options.profiles)
+        return tuple(metadata.get(self.db, "profiles") or self.options.profiles)
 
     def listed(self, profile: str | None) -> Iterator[str]:
         profile = profile or self.profiles[0]

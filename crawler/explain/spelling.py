@@ -33,19 +33,19 @@ def readings(typed: str) -> list[str]:
 
 def match(db: Database, rules: UrlRules, urls: list[str]) -> Match:
     """`urls` are the `readings`."""
-    variants = _adopted(rules, _on_twin_origins(urls))
-    url = rules.adopt(urls[0]) or urls[0]
+    variants = _normalised(rules, _on_twin_origins(urls))
+    url = rules.normalise(urls[0]) or urls[0]
     known = pages.find(db, [url, *variants])
     for spelled in (url, *variants):
         if spelled in known:
             return Match(spelled, known[spelled], True, [])
-    twins = _adopted(rules, [_other_slash(url) for url in _on_twin_origins(urls)])
+    twins = _normalised(rules, [_other_slash(url) for url in _on_twin_origins(urls)])
     found = _in_any_case(db, variants + twins)
     same = set(map(comparable, variants))
     for spelled, page_id in found.items():
         if comparable(spelled) in same:
             return Match(spelled, page_id, True, [])
-    return Match(url, None, rules.adopt(url) is not None, list(found))
+    return Match(url, None, rules.normalise(url) is not None, list(found))
 
 
 def _on_twin_origins(urls: list[str]) -> list[str]:
@@ -57,8 +57,8 @@ def _on_twin_origins(urls: list[str]) -> list[str]:
     return [origin + target for origin, target in product(origins, targets)]
 
 
-def _adopted(rules: UrlRules, urls: list[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(rules.adopt, urls))))
+def _normalised(rules: UrlRules, urls: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(rules.normalise, urls))))
 
 
 def _other_slash(url: str) -> str:

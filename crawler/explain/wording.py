@@ -10,7 +10,7 @@ from crawler.explain.model import Explanation, Listing
 from crawler.i18n import N_, _, ngettext
 from crawler.push.wording import engine_name
 from crawler.reasons import Reason
-from crawler.store.ledger import PushState
+from crawler.store.push_log import PushState
 from crawler.store.runs import RunStatus
 
 _PATH_ENDS_SHOWN = 6

@@ -9,7 +9,7 @@ import zlib
 
 import brotli  # type: ignore[import-untyped]
 
-from crawler.fetch.messages import Fault
+from crawler.fetch.messages import TransportError
 
 ACCEPT_ENCODING = "gzip, br"
 
@@ -35,7 +35,7 @@ def looks_like_html(body: bytes) -> bool:
     return _HTML_START.match(body, 0, _SNIFFED) is not None
 
 
-def unpack(body: bytes, content_encoding: str, limit: int) -> tuple[bytes, Fault | None]:
+def unpack(body: bytes, content_encoding: str, limit: int) -> tuple[bytes, TransportError | None]:
     """As much as could be unpacked, and what stopped it."""
     codings = content_encoding.lower().replace(",", " ").split()
     for coding in reversed(codings[-3:]):
@@ -49,11 +49,11 @@ def unpack(body: bytes, content_encoding: str, limit: int) -> tuple[bytes, Fault
             else:
                 whole = coding not in ("zstd", "compress")
         except (zlib.error, brotli.error):
-            return b"", Fault.CUT
+            return b"", TransportError.CUT
         if len(body) > limit:
-            return body, Fault.TOO_LARGE
+            return body, TransportError.TOO_LARGE
         if not whole:
-            return body, Fault.CUT
+            return body, TransportError.CUT
     return body, None
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pycurl
 
-from crawler.fetch.messages import Ask, Reply
+from crawler.fetch.messages import Request, Response
 from crawler.fetch.network import Network
 from crawler.fetch.session import Session
 from crawler.fetch.transfer import Transfer
@@ -26,14 +26,14 @@ class Client:
         self._multi = pycurl.AsyncCurlMulti()
         self._multi.setopt(pycurl.M_MAXCONNECTS, max(16, 2 * options.concurrency))
 
-    def fetch(self, ask: Ask) -> asyncio.Future[Reply]:
-        """A network failure is a `Reply` with a fault. Cancelling the future ends the request."""
+    def fetch(self, request: Request) -> asyncio.Future[Response]:
+        """A network failure is a `Response` too. Cancelling the future ends the request."""
         transfer = self._idle.pop() if self._idle else Transfer(self.session)
-        transfer.prepare(ask)
+        transfer.prepare(request)
         return self.perform(transfer, reuse=True)
 
-    def perform(self, transfer: Transfer, reuse: bool) -> asyncio.Future[Reply]:
-        result: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+    def perform(self, transfer: Transfer, reuse: bool) -> asyncio.Future[Response]:
+        result: asyncio.Future[Response] = asyncio.get_running_loop().create_future()
         ended = self._multi.add_handle(transfer.curl)
         ended.add_done_callback(partial(self._finish, transfer, reuse, result))
         result.add_done_callback(lambda _result: ended.cancel())
@@ -49,7 +49,7 @@ class Client:
         self,
         transfer: Transfer,
         reuse: bool,
-        result: asyncio.Future[Reply],
+        result: asyncio.Future[Response],
         ended: asyncio.Future[pycurl.Curl],
     ) -> None:
         error = None if ended.cancelled() else ended.exception()

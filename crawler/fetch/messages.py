@@ -9,7 +9,7 @@ DOCUMENT_LIMIT = 64 << 20
 """Bytes of a robots.txt or a sitemap, after decompression."""
 
 
-class Fault(StrEnum):
+class TransportError(StrEnum):
     """Why no whole answer came."""
 
     DNS = "dns"
@@ -24,7 +24,7 @@ class Fault(StrEnum):
 
 
 @dataclass(slots=True)
-class Ask:
+class Request:
     url: str
     etag: str | None = None
     last_modified: str | None = None
@@ -36,7 +36,7 @@ class Ask:
 
 
 @dataclass(slots=True)
-class Reply:
+class Response:
     status: int = 0
     headers: dict[str, str] = field(default_factory=dict)
     """By lower-case name, read as Latin-1; the values of a repeated header are joined by "\\n"."""
@@ -46,7 +46,7 @@ class Reply:
     """Seconds from sending the request to the first byte."""
     size: int = 0
     """Bytes of body received, before decompression."""
-    fault: Fault | None = None
+    transport_error: TransportError | None = None
     detail: str = ""
     sent: bool = True
     """False if the fault came before the request left, so that the server cannot have acted."""

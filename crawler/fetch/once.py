@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pycurl
 
-from crawler.fetch.messages import Ask, Reply
+from crawler.fetch.messages import Request, Response
 from crawler.fetch.network import Network
 from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
 from crawler.fetch.session import Session, header_lines
@@ -28,32 +28,34 @@ def fetch_once(
     timeout: float = 30,
     follow: bool = False,
     options: CrawlOptions | None = None,
-) -> Reply:
-    """GET `url`, or POST `body` to it. The reply keeps its body whatever the type.
+) -> Response:
+    """GET `url`, or POST `body` to it. The response keeps its body whatever the type.
 
     `follow` takes a GET through redirects within the host, `www.` and scheme aside. With `options`
     the site's network options apply, its headers and password too.
     """
     session = Session(Network.of(options) if options else Network(), timeout)
     lines = header_lines((headers or {}).items())
-    ask = Ask(absolute(url) or url, trusted=True, document=True)
+    request = Request(absolute(url) or url, trusted=True, document=True)
     with closing(Transfer(session)) as transfer, closing(pycurl.CurlMulti()) as multi:
         if body is not None:
             transfer.curl.setopt(pycurl.POSTFIELDS, body)
             lines.append(b"Expect:")
         for _hop in range(MOST_REDIRECTS + 1):
-            transfer.prepare(ask, lines)
-            reply = _perform(multi, transfer)
-            target = _redirect_within_host(ask.url, reply) if follow and body is None else None
+            transfer.prepare(request, lines)
+            response = _perform(multi, transfer)
+            target = (
+                _redirect_within_host(request.url, response) if follow and body is None else None
+            )
             if target is None:
                 break
             # What was meant for an encrypted connection must not travel in clear.
-            ask.trusted &= not (ask.url.startswith("https:") and target.startswith("http:"))
-            ask.url = target
-    return reply
+            request.trusted &= not (request.url.startswith("https:") and target.startswith("http:"))
+            request.url = target
+    return response
 
 
-def _perform(multi: pycurl.CurlMulti, transfer: Transfer) -> Reply:
+def _perform(multi: pycurl.CurlMulti, transfer: Transfer) -> Response:
     """In short waits, because `Curl.perform` would put off Ctrl-C until the timeout."""
     multi.add_handle(transfer.curl)
     while multi.perform()[1]:
@@ -63,6 +65,6 @@ def _perform(multi: pycurl.CurlMulti, transfer: Transfer) -> Reply:
     return transfer.finish(*failed[0][1:]) if failed else transfer.finish()
 
 
-def _redirect_within_host(url: str, reply: Reply) -> str | None:
-    target = redirect_target(reply, url)
+def _redirect_within_host(url: str, response: Response) -> str | None:
+    target = redirect_target(response, url)
     return target if target and same_host(url, target) else None

@@ -7,8 +7,8 @@ from crawler.chunks import chunks
 from crawler.config.options import CrawlOptions
 from crawler.fetch.retries import MOST_REDIRECTS
 from crawler.hashing import url_key
-from crawler.judge.gate import Gate
 from crawler.judge.standing import Standing
+from crawler.judge.url_filter import UrlFilter
 from crawler.reasons import Reason, Verdict
 from crawler.store.database import Database
 from crawler.store.plan import Plan
@@ -33,11 +33,11 @@ class Canonicals:
         db: Database,
         plan: Plan,
         options: CrawlOptions,
-        gate: Gate,
+        url_filter: UrlFilter,
         profile: str,
         standing: bytearray,
     ) -> None:
-        self._db, self._plan, self._gate, self._profile = db, plan, gate, profile
+        self._db, self._plan, self._url_filter, self._profile = db, plan, url_filter, profile
         self._keeps_mobile = options.mobile and profile == "baidu"
         # A copy, because honouring one canonical must not change how the next is read.
         self._standing = bytes(standing)
@@ -86,7 +86,7 @@ class Canonicals:
 
     def _standing_of(self, id: int, target: str, fingerprint: int | None) -> int:
         """The standing of the page that the canonical names. Another site's is taken on trust."""
-        if self._gate.rules.adopt(target) is None and target != self._plan.start:
+        if self._url_filter.rules.normalise(target) is None and target != self._plan.start:
             return Standing.IN
         chain = list(self._chain(target))
         # In a circle every page would give way to another, and none would be listed.
@@ -111,7 +111,7 @@ class Canonicals:
     def _step(self, url: str) -> _Step | None:
         row = self._db.row(
             "SELECT id, reason = 'redirect', target, fingerprint FROM pages"
-            " LEFT JOIN answers ON page_id = id AND doubted = 0 WHERE key = ?",
+            " LEFT JOIN answers ON page_id = id AND quarantined = 0 WHERE key = ?",
             url_key(url),
         )
         return _Step(*row) if row else None

@@ -60,13 +60,13 @@ def copies_read_apart(db: Database, profile: str) -> list[tuple[int, int, str]]:
     ]
 
 
-def copies_of_doubted(
+def copies_of_quarantined(
     db: Database, profile: str, standing: bytearray, first_new_id: int
 ) -> Iterator[tuple[int, Verdict]]:
     """A bad night hid the listed page's body, so an old copy of it waits until it is read again."""
     rows = db.stream(
         "SELECT page_id FROM answers WHERE page_id < ? AND fingerprint IN (SELECT fingerprint"
-        " FROM listings JOIN pages ON id = page_id WHERE profile = ? AND doubted = 1)"
+        " FROM listings JOIN pages ON id = page_id WHERE profile = ? AND quarantined = 1)"
         " AND NOT EXISTS"
         " (SELECT 1 FROM listings WHERE profile = ? AND listings.page_id = answers.page_id)",
         *(first_new_id, profile, profile),

@@ -60,11 +60,12 @@ class Graph:
     def save(self, is_complete: bool) -> None:
         """After part of a pass, or a bad night, the places that exist are left alone."""
         if is_complete:
-            self._db.execute("DELETE FROM places")
+            self._db.execute("DELETE FROM link_depths")
         self._db.execute_many(
-            "INSERT INTO places VALUES (?, ?, ?, ?) ON CONFLICT (page_id) DO UPDATE SET"
+            "INSERT INTO link_depths VALUES (?, ?, ?, ?) ON CONFLICT (page_id) DO UPDATE SET"
             " depth = excluded.depth, parent_id = excluded.parent_id, fanout = excluded.fanout"
-            " WHERE places.depth IS NULL OR (places.fanout = 0 AND places.depth = excluded.depth)",
+            " WHERE link_depths.depth IS NULL"
+            " OR (link_depths.fanout = 0 AND link_depths.depth = excluded.depth)",
             self._rows(),
         )
 

@@ -8,10 +8,10 @@ from crawler.clock import DAY
 from crawler.config.options import CrawlOptions
 from crawler.exporters.profiles import PROFILES
 from crawler.judge.canonicals import Canonicals
-from crawler.judge.duplicates import copies_of_doubted, copies_read_apart, duplicates
-from crawler.judge.gate import Gate
+from crawler.judge.duplicates import copies_of_quarantined, copies_read_apart, duplicates
 from crawler.judge.standing import Standing
 from crawler.judge.trapped import trapped
+from crawler.judge.url_filter import UrlFilter
 from crawler.reasons import Reason, Verdict
 from crawler.store import pages
 from crawler.store.database import Database
@@ -23,10 +23,10 @@ _FAILURES_OF_AN_OUTAGE = 0.05
 
 class Judge:
     def __init__(
-        self, db: Database, plan: Plan, options: CrawlOptions, gate: Gate, profile: str
+        self, db: Database, plan: Plan, options: CrawlOptions, url_filter: UrlFilter, profile: str
     ) -> None:
         self._db, self._plan, self._options = db, plan, options
-        self._gate, self._profile = gate, profile
+        self._url_filter, self._profile = url_filter, profile
         self._robots = ("*", PROFILES[profile].robot)
         self._standing = bytearray(pages.next_id(db))
 
@@ -36,11 +36,13 @@ class Judge:
         copies = copies_read_apart(db, self._profile)
         db.execute("DELETE FROM verdicts WHERE profile = ?", self._profile)
         self._exclude(self._own_verdicts())
-        canonicals = Canonicals(db, self._plan, self._options, self._gate, self._profile, standing)
+        canonicals = Canonicals(
+            db, self._plan, self._options, self._url_filter, self._profile, standing
+        )
         self._exclude(canonicals.verdicts())
         if self._profile == self._options.profiles[0]:
             canonicals.save_ignored()
-        self._exclude(trapped(db, self._gate.rules, standing))
+        self._exclude(trapped(db, self._url_filter.rules, standing))
         self._exclude(
             (id, Verdict(Reason.DUPLICATE, url))
             for id, original, url in copies
@@ -48,7 +50,9 @@ class Judge:
         )
         self._exclude(duplicates(db, self._profile, standing, canonicals.targets))
         if Standing.AS_PUBLISHED in standing:
-            self._exclude(copies_of_doubted(db, self._profile, standing, self._plan.first_new_id))
+            self._exclude(
+                copies_of_quarantined(db, self._profile, standing, self._plan.first_new_id)
+            )
 
     def _exclude(self, verdicts: Iterable[tuple[int, Verdict]]) -> None:
         for chunk in chunks(verdicts):
@@ -64,9 +68,9 @@ class Judge:
     def _own_verdicts(self) -> Iterator[tuple[int, Verdict]]:
         """What a page's address and its own answer decide."""
         expiring_run = None if self._is_outage() else self._plan.run_id
-        by_address, profile, standing = self._gate.verdict, self._profile, self._standing
+        by_address, profile, standing = self._url_filter.verdict, self._profile, self._standing
         rows = self._db.stream(
-            "SELECT id, url, doubted, failure, checked_at - failing_since, checked_run, status,"
+            "SELECT id, url, quarantined, failure, checked_at - failing_since, checked_run, status,"
             " reason, detail, target, noindex, listings.page_id"
             " FROM pages LEFT JOIN answers ON answers.page_id = id"
             " LEFT JOIN listings ON profile = ? AND listings.page_id = id",
@@ -75,7 +79,7 @@ class Judge:
         for (
             id,
             url,
-            doubted,
+            quarantined,
             failure,
             lasted,
             run,
@@ -93,7 +97,7 @@ class Judge:
                 or not (listed or status)
             ):
                 yield id, Verdict(Reason.FAILED, failure)
-            elif doubted or not status:
+            elif quarantined or not status:
                 if listed:
                     standing[id] = Standing.AS_PUBLISHED
                 else:

@@ -23,7 +23,7 @@ _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(slots=True)
-class Document:
+class ListDocument:
     text: io.TextIOWrapper
     """Lines end in "\\n". Bytes that do not fit the encoding come as U+FFFD."""
     head: str
@@ -44,7 +44,7 @@ def unpack(data: bytes) -> bytes:
 
 
 @contextmanager
-def open_document(file: IO[bytes], limit: int = MAX_SITEMAP_BYTES) -> Iterator[Document]:
+def open_document(file: IO[bytes], limit: int = MAX_SITEMAP_BYTES) -> Iterator[ListDocument]:
     """Raises SitecombError if `file` is no text, or holds over `limit` bytes after gunzip."""
     if not file.seekable():
         file = io.BytesIO(file.read(limit + 1))
@@ -65,7 +65,7 @@ def open_document(file: IO[bytes], limit: int = MAX_SITEMAP_BYTES) -> Iterator[D
     with io.TextIOWrapper(stream, match.encoding, errors="replace") as text:
         head = text.read(4096)
         text.seek(0)
-        yield Document(text, head, match.encoding, size, stream is not file)
+        yield ListDocument(text, head, match.encoding, size, stream is not file)
 
 
 def _gunzipped(file: IO[bytes]) -> IO[bytes]:

@@ -33,7 +33,7 @@ Row = list[str]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ListTable:
     separator: str
     first_line: int
     """Lines above this one are titles and the header."""
@@ -59,7 +59,7 @@ def is_url_name(cell: str) -> bool:
 
 def find_table(
     head: list[str], named_table: bool, base: str | None, on_problem: Callable[[str], None]
-) -> Table | None:
+) -> ListTable | None:
     """None for one URL a line. `named_table` says that the file's name ends in .csv or .tsv."""
     splits = {
         separator: [(n, [clean(cell) for cell in row]) for n, row in split_rows(head, separator)]
@@ -82,7 +82,7 @@ def find_table(
     date = _date_column([row for _n, row in body], header, width, on_problem)
     order = None if date is None else day_comes_first(_at(row, date) for _n, row in body)
     first_line = header_line + 1 if header else body[0][0]
-    return Table(separator, first_line, header, width, url, date, order)
+    return ListTable(separator, first_line, header, width, url, date, order)
 
 
 def _at(row: Row, column: int) -> str:

@@ -13,7 +13,7 @@ from lxml import etree
 
 from crawler.errors import SitecombError
 from crawler.i18n import _
-from crawler.lists.document import Document
+from crawler.lists.document import ListDocument
 
 Element = etree._Element
 
@@ -74,7 +74,7 @@ def line_of(element: Element) -> int:
 
 
 def read_batches(
-    document: Document, on_slip: OnSlip = lambda slip, line: None
+    document: ListDocument, on_slip: OnSlip = lambda slip, line: None
 ) -> Iterator[tuple[Element, list[Element]]]:
     """Yield the root with the next few whole entries, which last until the next step.
 
@@ -148,7 +148,7 @@ def _feed(parser: etree.XMLPullParser, block: bytes, on_slip: OnSlip) -> _Break 
     return None
 
 
-def _mended(document: Document, on_slip: OnSlip) -> Iterator[bytes]:
+def _mended(document: ListDocument, on_slip: OnSlip) -> Iterator[bytes]:
     """Blocks of UTF-8, then an empty one."""
     line = 1
     opener = ""
@@ -167,7 +167,7 @@ def _mended(document: Document, on_slip: OnSlip) -> Iterator[bytes]:
     yield b""
 
 
-def _blocks(document: Document) -> Iterator[str]:
+def _blocks(document: ListDocument) -> Iterator[str]:
     """Text that is cut only after a `>`, so never inside an entity or a CDATA marker."""
     # The declaration goes: the text is decoded already, and blank lines may then come first.
     first = document.text.read(_BLOCK).lstrip("\ufeff")
@@ -203,7 +203,7 @@ def _report(slip: Slip, pattern: re.Pattern[str], text: str, line: int, on_slip:
             on_slip(slip, number)
 
 
-def _checked_root(element: Element, document: Document) -> Element:
+def _checked_root(element: Element, document: ListDocument) -> Element:
     if element.getparent() is not None:
         raise _no_sitemap(document, None)
     dtd = element.getroottree().docinfo.internalDTD
@@ -213,7 +213,7 @@ def _checked_root(element: Element, document: Document) -> Element:
     return element
 
 
-def _no_sitemap(document: Document, error: _Break | None) -> MarkupError:
+def _no_sitemap(document: ListDocument, error: _Break | None) -> MarkupError:
     if _HTML.search(document.head):
         return MarkupError(_("This is an HTML page, not a sitemap. Check the address."), 1)
     if error and "urlset" in document.head:

@@ -11,8 +11,8 @@ from pathlib import Path
 from crawler.errors import SitecombError, UsageError
 from crawler.i18n import N_, _
 from crawler.lists import cells
-from crawler.lists.document import Document, open_document
-from crawler.lists.layout import Table, find_table, is_url_name, split_rows
+from crawler.lists.document import ListDocument, open_document
+from crawler.lists.layout import ListTable, find_table, is_url_name, split_rows
 from crawler.lists.sitemap import read_xml
 from crawler.page.times import plausible
 from crawler.printable import printable
@@ -75,7 +75,7 @@ class _Reader:
     on_problem: Callable[[str], None]
     now: int = field(default_factory=lambda: int(time.time()))
 
-    def read(self, document: Document, named_table: bool) -> Iterator[Listed]:
+    def read(self, document: ListDocument, named_table: bool) -> Iterator[Listed]:
         if document.is_markup:
             return self._sitemap(document)
         head = [line.lstrip("\ufeff") for line in islice(document.text, _HEAD_LINES)]
@@ -86,7 +86,7 @@ class _Reader:
         starts = (n for n, line in enumerate(head, 1) if cells.resembles_address(cells.clean(line)))
         return self._plain(lines, next(starts, 1))
 
-    def _sitemap(self, document: Document) -> Iterator[Listed]:
+    def _sitemap(self, document: ListDocument) -> Iterator[Listed]:
         for loc, lastmod, is_sitemap, line in read_xml(document):
             if is_sitemap:
                 self._report(_INDEX, line, loc)
@@ -126,7 +126,7 @@ class _Reader:
         elif url := self._url(text, line):
             yield url, self._date(date, line)
 
-    def _table(self, lines: Iterable[str], table: Table) -> Iterator[Listed]:
+    def _table(self, lines: Iterable[str], table: ListTable) -> Iterator[Listed]:
         for number, row in split_rows(lines, table.separator):
             if len(row) < table.width:
                 row += [""] * (table.width - len(row))
@@ -174,7 +174,7 @@ class _Reader:
         self.on_problem(_(message).format(line=line, text=shown))
 
 
-def _is_filler(row: list[str], line: int, table: Table) -> bool:
+def _is_filler(row: list[str], line: int, table: ListTable) -> bool:
     """A title, an empty row, or the header, which comes again where files were joined."""
     row = [cells.clean(cell) for cell in row]
     return line < table.first_line or not any(row) or row == table.header

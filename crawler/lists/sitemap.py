@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crawler.errors import SitecombError
 from crawler.i18n import _
-from crawler.lists.document import Document, open_document
+from crawler.lists.document import ListDocument, open_document
 from crawler.lists.markup import Element, line_of, local_name, read_batches
 
 _FULL_URL = re.compile(r"https?://", re.IGNORECASE)
@@ -34,7 +34,7 @@ def read_sitemap(data: bytes) -> Iterator[SitemapItem]:
         yield from (item for item in items if item.loc and "\ufffd" not in item.loc)
 
 
-def read_xml(document: Document) -> Iterator[SitemapItem]:
+def read_xml(document: ListDocument) -> Iterator[SitemapItem]:
     for root, entries in read_batches(document):
         yield from items_in(root, entries)
 
@@ -86,7 +86,7 @@ def _text(element: Element) -> str:
     return "" if len(element) and local_name(element) == "loc" else (element.text or "").strip()
 
 
-def _read_text(document: Document) -> Iterator[SitemapItem]:
+def _read_text(document: ListDocument) -> Iterator[SitemapItem]:
     found = False
     for number, line in enumerate(document.text, 1):
         loc = line.lstrip("\ufeff").strip()

@@ -44,7 +44,7 @@ _MOST_ECHOES = 50
 _LONGEST_NOTICE = 200
 
 
-def missing_signature(body: bytes, url: str, headers: Mapping[str, str]) -> int:
+def soft_404_signature(body: bytes, url: str, headers: Mapping[str, str]) -> int:
     """Equal for the answers to any two addresses that do not exist, and for no real page."""
     encoding = page_encoding(body, url, headers)
     content = read_content(body, encoding, links=True)

@@ -25,7 +25,7 @@ def read_page(
     extras: bool = False,
     rendered: bool = False,
 ) -> Page:
-    """`headers` are as in `Reply`. A `rendered` body is UTF-8, whatever its meta tag says."""
+    """`headers` are as in `Response`. A `rendered` body is UTF-8, whatever its meta tag says."""
     encoding = "UTF-8" if rendered else page_encoding(body, url, headers)
     markup, shorter = read_markup(body, url, encoding)
     hrefs, canonicals, titles, scripts, meta_rows, base, refresh = markup

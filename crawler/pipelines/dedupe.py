@@ -6,7 +6,7 @@ on the order of their answers.
 
 from crawler.crawl.observation import Observation
 from crawler.hashing import hash64
-from crawler.page.missing import missing_signature
+from crawler.page.missing import soft_404_signature
 from crawler.pipelines.base import Pipeline
 from crawler.reasons import Reason
 from crawler.urls.site import origin_of
@@ -15,13 +15,13 @@ from crawler.urls.site import origin_of
 class DedupePipeline(Pipeline):
     def process(self, item: Observation) -> None:
         if item.answer and item.page:
-            item.answer.body_hash = hash64(item.reply.body)
+            item.answer.body_hash = hash64(item.response.body)
             if item.answer.reason is None and self._is_soft_404(item):
                 item.answer.reason = Reason.SOFT_404.value
 
     def _is_soft_404(self, item: Observation) -> bool:
         job, url = self.job, item.lease.url
         missing = job.hosts.missing.get(origin_of(url))
-        if missing is None or url == job.plan.start or job.gate.rules.allowed(url):
+        if missing is None or url == job.plan.start or job.url_filter.rules.allowed(url):
             return False
-        return missing_signature(item.reply.body, url, item.reply.headers) == missing
+        return soft_404_signature(item.response.body, url, item.response.headers) == missing

@@ -8,12 +8,12 @@ from crawler.pipelines.base import Pipeline
 
 class LastModifiedPipeline(Pipeline):
     def process(self, item: Observation) -> None:
-        answer, reply = item.answer, item.reply
+        answer, response = item.answer, item.response
         if answer is None or answer.status != 200:
             return
         if item.page:
             answer.modified, answer.published = item.page.modified, item.page.published
         # A rendered page's headers describe the app's shell, not the data that it loads.
-        if not reply.rendered:
-            answer.header_time = header_time(reply.headers, answer.answered_at)
-            answer.etag, answer.last_modified = validators_of(reply, answer.header_time)
+        if not response.rendered:
+            answer.header_time = header_time(response.headers, answer.answered_at)
+            answer.etag, answer.last_modified = validators_of(response, answer.header_time)

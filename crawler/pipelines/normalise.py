@@ -23,11 +23,11 @@ class NormalisePipeline(Pipeline):
             if page.canonical is not None and answer.target is None:
                 self._read_canonical(item, answer, page, page.canonical)
         elif answer.reason == Reason.REDIRECT:
-            self._point(item, answer, redirect_target(item.reply, item.lease.url))
+            self._point(item, answer, redirect_target(item.response, item.lease.url))
 
     def _read_refresh(self, item: Observation, answer: Answer, page: Page, href: str) -> None:
         target = resolve(href, page.base, page.encoding)
-        if target and self.job.gate.rules.adopt(target) != item.lease.url:
+        if target and self.job.url_filter.rules.normalise(target) != item.lease.url:
             answer.reason, answer.detail = Reason.REDIRECT.value, "meta refresh"
             self._point(item, answer, target)
 
@@ -35,13 +35,16 @@ class NormalisePipeline(Pipeline):
         target = resolve(href, page.base, page.encoding)
         if target is None:
             answer.target = href[:200].replace("\0", "")
-        elif target != item.lease.url and self.job.gate.rules.adopt(target) != item.lease.url:
+        elif (
+            target != item.lease.url
+            and self.job.url_filter.rules.normalise(target) != item.lease.url
+        ):
             self._point(item, answer, target)
 
     def _point(self, item: Observation, answer: Answer, target: str | None) -> None:
         if target is None:
             return
-        adopted = self.job.gate.rules.adopt(target)
-        answer.target = adopted or without_credentials(target)[:LONGEST_KEPT]
-        if adopted and (answer.reason != Reason.REDIRECT or item.lease.hops < MOST_REDIRECTS):
-            item.link_urls.append(adopted)
+        normalised = self.job.url_filter.rules.normalise(target)
+        answer.target = normalised or without_credentials(target)[:LONGEST_KEPT]
+        if normalised and (answer.reason != Reason.REDIRECT or item.lease.hops < MOST_REDIRECTS):
+            item.link_urls.append(normalised)

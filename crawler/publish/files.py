@@ -11,8 +11,8 @@ from crawler.exporters.entry import Entry
 from crawler.exporters.export import Exporter
 from crawler.exporters.profiles import PROFILES
 from crawler.exporters.series import OpenSink
+from crawler.publish.locations import check_folders, check_options, place
 from crawler.publish.manifest import Manifest, written_digests
-from crawler.publish.places import check_folders, check_options, place
 from crawler.publish.staging import Stage, Staged
 from crawler.publish.swap import remove_stale, swap_in
 from crawler.summary import PublishedFile

@@ -5,13 +5,13 @@ from typing import Any
 
 from crawler.clock import BEIJING_OFFSET, DAY
 from crawler.errors import SitecombError
-from crawler.fetch.messages import Reply
+from crawler.fetch.messages import Response
 from crawler.fetch.once import fetch_once
 from crawler.i18n import _
 from crawler.push import calls
 from crawler.push.calls import Patience, RefusedError
 from crawler.push.result import PushResult
-from crawler.store.ledger import News, PushState
+from crawler.store.push_log import PushState, QueuedUrl
 from crawler.store.pushes import BaiduQueue
 
 _ENDPOINT = "http://data.zz.baidu.com/urls"
@@ -27,9 +27,9 @@ class BaiduPush:
         self._site = queue.origin
         self._patience = Patience(_("Baidu"))
         self._quota: int | None = None
-        self._bounced: list[News] = []
+        self._bounced: list[QueuedUrl] = []
         """A gateway refused them, but may have passed them on first. The next answer tells."""
-        self._strays: list[News] = []
+        self._strays: list[QueuedUrl] = []
         """Called another site's while nothing has been accepted."""
 
     def run(self) -> None:
@@ -50,35 +50,35 @@ class BaiduPush:
 
     def _check_it_answers(self) -> None:
         """An empty call risks nothing, where an outage would cost a URL at every push."""
-        reply = self._post([])
-        if not calls.json_of(reply):
-            raise calls.unavailable(_("Baidu"), reply)
+        response = self._post([])
+        if not calls.json_of(response):
+            raise calls.unavailable(_("Baidu"), response)
 
-    def _send_all(self, taken: list[News]) -> None:
+    def _send_all(self, taken: list[QueuedUrl]) -> None:
         for start in range(0, len(taken), _MOST_A_CALL):
             batch = taken[start : start + _MOST_A_CALL]
             if len(batch) > 1 and len(batch) > (self._quota or 0):
                 return
             self._send(batch)
 
-    def _send(self, batch: list[News]) -> None:
+    def _send(self, batch: list[QueuedUrl]) -> None:
         self._queue.claim(batch, self._quota)
-        reply = self._post(batch)
-        answer = calls.json_of(reply)
-        if reply.status == 200 and isinstance(answer.get("success"), int):
+        response = self._post(batch)
+        answer = calls.json_of(response)
+        if response.status == 200 and isinstance(answer.get("success"), int):
             self._record(batch, answer)
-        elif calls.is_unanswered(reply) or (reply.status == 200 and not reply.is_html):
+        elif calls.is_unanswered(response) or (response.status == 200 and not response.is_html):
             if self._quota is None:
-                raise calls.unavailable(_("Baidu"), reply)
-            self._ask_again(reply)
-        elif reply.status in _GATEWAY_FAILURES and self._quota is not None:
+                raise calls.unavailable(_("Baidu"), response)
+            self._ask_again(response)
+        elif response.status in _GATEWAY_FAILURES and self._quota is not None:
             self._bounced = batch
-            self._ask_again(reply)
+            self._ask_again(response)
         else:
             self._queue.release(batch)
-            self._heed(reply, str(answer.get("message", "")).lower(), len(batch))
+            self._heed(response, str(answer.get("message", "")).lower(), len(batch))
 
-    def _post(self, batch: list[News]) -> Reply:
+    def _post(self, batch: list[QueuedUrl]) -> Response:
         # Baidu refuses a site whose ":" and "/" are escaped.
         address = calls.endpoint("SITECOMB_BAIDU_ENDPOINT", _ENDPOINT)
         return fetch_once(
@@ -88,18 +88,18 @@ class BaiduPush:
             timeout=calls.TIMEOUT,
         )
 
-    def _ask_again(self, reply: Reply) -> None:
+    def _ask_again(self, response: Response) -> None:
         """Go on with a single URL, whose answer shows whether the last call was counted."""
         self._quota = None
         if not self._bounced and not self._queue.waiting(1):
-            raise calls.unavailable(_("Baidu"), reply)
-        self._patience.wait_after(reply)
+            raise calls.unavailable(_("Baidu"), response)
+        self._patience.wait_after(response)
 
-    def _heed(self, reply: Reply, message: str, size: int) -> None:
+    def _heed(self, response: Response, message: str, size: int) -> None:
         """Act on a call of which Baidu took nothing."""
         if "over quota" in message:
             self._over_quota(size)
-        elif reply.status < 500 and "token" in message:
+        elif response.status < 500 and "token" in message:
             raise RefusedError(
                 _(
                     "Baidu refused the token for {site}. Copy it again from the site's push page "
@@ -109,11 +109,11 @@ class BaiduPush:
         elif "site init fail" in message and "://" in self._site:
             self._site = self._site.partition("://")[2]
         elif message.startswith("site "):
-            raise self._site_refused(calls.describe(reply))
-        elif reply.fault or reply.status >= 500 or reply.status == 429:
-            self._patience.wait_after(reply)
+            raise self._site_refused(calls.describe(response))
+        elif response.transport_error or response.status >= 500 or response.status == 429:
+            self._patience.wait_after(response)
         else:
-            raise calls.unavailable(_("Baidu"), reply)
+            raise calls.unavailable(_("Baidu"), response)
 
     def _over_quota(self, size: int) -> None:
         # After a larger call: something else is spending the same quota.
@@ -121,7 +121,7 @@ class BaiduPush:
         if size == 1:
             self._settle(0)
 
-    def _record(self, batch: list[News], answer: dict[str, Any]) -> None:
+    def _record(self, batch: list[QueuedUrl], answer: dict[str, Any]) -> None:
         invalid, foreign = (_urls(answer.get(name)) for name in ("not_valid", "not_same_site"))
         rejected = [news for news in batch if news.url in invalid or news.url in foreign]
         rest = [news for news in batch if news.url not in invalid and news.url not in foreign]
@@ -146,7 +146,7 @@ class BaiduPush:
         if rest and not success and self._quota != 0:
             raise SitecombError(_("Baidu took none of the URLs and gave no reason. Try later."))
 
-    def _check_strays(self, strays: list[News], size: int) -> None:
+    def _check_strays(self, strays: list[QueuedUrl], size: int) -> None:
         """Where every URL is another site's, the fault lies with the site and not with them."""
         self._strays += strays
         if len(strays) == size and len(self._strays) > 1:

@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 from crawler.errors import SitecombError
-from crawler.fetch.messages import Reply
+from crawler.fetch.messages import Response
 from crawler.i18n import _
 from crawler.printable import printable
 
@@ -31,9 +31,9 @@ class Patience:
     def reset(self) -> None:
         self._failures = 0
 
-    def wait_after(self, reply: Reply) -> None:
+    def wait_after(self, response: Response) -> None:
         if self._failures == len(PAUSES):
-            raise unavailable(self._engine, reply)
+            raise unavailable(self._engine, response)
         time.sleep(PAUSES[self._failures])
         self._failures += 1
 
@@ -42,31 +42,31 @@ def endpoint(variable: str, default: str) -> str:
     return os.environ.get(variable, "").strip() or default
 
 
-def json_of(reply: Reply) -> dict[str, Any]:
+def json_of(response: Response) -> dict[str, Any]:
     """Empty unless the body is a JSON object."""
     try:
-        answer = json.loads(reply.body[: 8 << 20])
+        answer = json.loads(response.body[: 8 << 20])
     except (ValueError, RecursionError):
         return {}
     return answer if isinstance(answer, dict) else {}
 
 
-def is_unanswered(reply: Reply) -> bool:
+def is_unanswered(response: Response) -> bool:
     """The call left, and nothing tells whether the engine acted on it."""
-    return reply.fault is not None and reply.sent and reply.status < 300
+    return response.transport_error is not None and response.sent and response.status < 300
 
 
-def describe(reply: Reply) -> str:
-    if reply.fault:
-        return reply.detail or reply.fault.value
-    answer = json_of(reply)
+def describe(response: Response) -> str:
+    if response.transport_error:
+        return response.detail or response.transport_error.value
+    answer = json_of(response)
     words = answer.get("message") or answer.get("errorCode") or ""
-    return printable(f"HTTP {reply.status} {words}".strip())
+    return printable(f"HTTP {response.status} {words}".strip())
 
 
-def unavailable(engine: str, reply: Reply) -> SitecombError:
+def unavailable(engine: str, response: Response) -> SitecombError:
     message = _(
         "{engine} gave no usable answer ({detail}). Check this machine's network and proxy, "
         "or push again later."
     )
-    return SitecombError(message.format(engine=engine, detail=describe(reply)))
+    return SitecombError(message.format(engine=engine, detail=describe(response)))

@@ -3,14 +3,14 @@
 import json
 from collections import defaultdict
 
-from crawler.fetch.messages import Reply
+from crawler.fetch.messages import Response
 from crawler.fetch.once import fetch_once
 from crawler.i18n import _
 from crawler.push import calls
 from crawler.push.calls import Patience, RefusedError
 from crawler.push.result import PushResult
-from crawler.store import facts
-from crawler.store.ledger import News, PushState
+from crawler.store import metadata
+from crawler.store.push_log import PushState, QueuedUrl
 from crawler.store.pushes import IndexNowQueue
 from crawler.urls.site import host_of, origin_of
 
@@ -45,13 +45,13 @@ class IndexNowPush:
 
     def _key_address(self, origin: str) -> str:
         """A key file speaks for its own folder only. Failing that one, the host's root must do."""
-        public_url = facts.get(self._queue.db, "public_url") or ""
-        site = origin + (facts.get(self._queue.db, "folder") or "/")
+        public_url = metadata.get(self._queue.db, "public_url") or ""
+        site = origin + (metadata.get(self._queue.db, "folder") or "/")
         folder = public_url.rstrip("/") + "/"
         covers = site.startswith(folder) and folder.startswith(origin + "/")
         return f"{folder if covers else origin + '/'}{self._key}.txt"
 
-    def _send(self, origin: str, batch: list[News]) -> None:
+    def _send(self, origin: str, batch: list[QueuedUrl]) -> None:
         key_address = self._key_address(origin)
         call = {
             "host": host_of(origin),
@@ -60,36 +60,36 @@ class IndexNowPush:
             "urlList": [news.url for news in batch],
         }
         self._queue.claim(batch)
-        reply = fetch_once(
+        response = fetch_once(
             calls.endpoint("SITECOMB_INDEXNOW_ENDPOINT", _ENDPOINT),
             body=json.dumps(call).encode(),
             headers={"Content-Type": "application/json; charset=utf-8"},
             timeout=calls.TIMEOUT,
         )
         # 202 means that the key is yet to be checked. If that fails, nobody will say so.
-        unchecked = reply.status == 202 and not self._is_missing(key_address)
+        unchecked = response.status == 202 and not self._is_missing(key_address)
         # A web page is a network's sign-in form or the like, and not IndexNow's answer.
-        if unchecked or (reply.status == 200 and not reply.is_html):
+        if unchecked or (response.status == 200 and not response.is_html):
             self._queue.mark(batch, PushState.ACCEPTED)
             self._result.sent += len(batch)
             self._patience.reset()
-        elif reply.status != 202 and calls.is_unanswered(reply):
-            raise calls.unavailable(_NAME, reply)
+        elif response.status != 202 and calls.is_unanswered(response):
+            raise calls.unavailable(_NAME, response)
         else:
             self._queue.release(batch)
-            self._heed(reply, origin, key_address)
+            self._heed(response, origin, key_address)
 
     def _is_missing(self, key_address: str) -> bool:
-        reply = fetch_once(key_address, follow=True, timeout=calls.TIMEOUT)
-        if reply.status == 200 and not reply.fault:
-            return reply.body.decode("utf-8-sig", "replace").strip() != self._key
-        return reply.status in (404, 410)
+        response = fetch_once(key_address, follow=True, timeout=calls.TIMEOUT)
+        if response.status == 200 and not response.transport_error:
+            return response.body.decode("utf-8-sig", "replace").strip() != self._key
+        return response.status in (404, 410)
 
-    def _heed(self, reply: Reply, origin: str, key_address: str) -> None:
+    def _heed(self, response: Response, origin: str, key_address: str) -> None:
         """Act on a call of which IndexNow took nothing."""
-        if reply.status == 429 or b"SiteVerificationNotCompleted" in reply.body:
+        if response.status == 429 or b"SiteVerificationNotCompleted" in response.body:
             self._put_off.add(origin)
-        elif reply.status in (202, 403, 422) and not reply.is_html:
+        elif response.status in (202, 403, 422) and not response.is_html:
             self._put_off.add(origin)
             message = _(
                 "IndexNow cannot verify the key for {site} ({detail}). Serve the key file from "
@@ -98,10 +98,10 @@ class IndexNowPush:
             address = key_address.replace(self._key, "KEY")
             self._refusals.append(
                 RefusedError(
-                    message.format(site=origin, detail=calls.describe(reply), address=address)
+                    message.format(site=origin, detail=calls.describe(response), address=address)
                 )
             )
-        elif reply.fault or reply.status >= 500:
-            self._patience.wait_after(reply)
+        elif response.transport_error or response.status >= 500:
+            self._patience.wait_after(response)
         else:
-            raise calls.unavailable(_NAME, reply)
+            raise calls.unavailable(_NAME, response)

@@ -9,14 +9,14 @@ import pycurl
 
 from crawler.crawl.job import Job
 from crawler.fetch.curl import Client
-from crawler.fetch.messages import Ask, Reply
+from crawler.fetch.messages import Request, Response
 from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
 from crawler.fetch.session import header_lines
 from crawler.fetch.transfer import Transfer
 from crawler.i18n import _
 from crawler.reasons import Reason
-from crawler.store import remarks
-from crawler.store.remarks import Remark
+from crawler.store import warnings
+from crawler.store.warnings import WarningKind
 from crawler.urls.origins import AllowedOrigins
 from crawler.urls.site import origin_of
 
@@ -35,7 +35,7 @@ class Call(NamedTuple):
     """None for a GET."""
 
 
-class RefusedError(Exception):
+class RelayRefusedError(Exception):
     """A request that is not made. `origin` is set if it was refused for being another origin's."""
 
     def __init__(self, origin: str | None = None) -> None:
@@ -48,24 +48,24 @@ class Relay:
         self._client, self._job = client, job
         self._allowed = AllowedOrigins(job.options.render_allow)
         self._slots = asyncio.Semaphore(job.options.concurrency)
-        self._files: dict[tuple[str, str], asyncio.Task[Reply]] = {}
+        self._files: dict[tuple[str, str], asyncio.Task[Response]] = {}
         self._cached_bytes = 0
         self._warned: set[str] = set()
 
-    async def page(self, ask: Ask) -> Reply:
+    async def page(self, request: Request) -> Response:
         async with self._slots:
-            return await self._client.fetch(ask)
+            return await self._client.fetch(request)
 
-    async def another_page(self, ask: Ask) -> Reply:
+    async def another_page(self, request: Request) -> Response:
         """A reload or a probe: it has the slot of the page that caused it, but keeps the pace."""
-        await self._job.pacer.keep_pace()
-        return await self.page(ask)
+        await self._job.throttle.keep_pace()
+        return await self.page(request)
 
     def check_origin(self, origin: str, home: str) -> None:
         if origin != home and origin not in self._allowed:
-            raise RefusedError(None if "@" in origin else origin)
+            raise RelayRefusedError(None if "@" in origin else origin)
 
-    async def file(self, call: Call, home: str) -> Reply:
+    async def file(self, call: Call, home: str) -> Response:
         """A script or a style sheet, which is fetched once for all pages."""
         key = home, call.url
         if key not in self._files:
@@ -73,19 +73,19 @@ class Relay:
             task.add_done_callback(lambda _task: self._keep_if_sound(key))
         return await asyncio.shield(self._files[key])
 
-    async def data(self, call: Call, home: str, is_lasting: bool = False) -> Reply:
+    async def data(self, call: Call, home: str, is_lasting: bool = False) -> Response:
         """Follows redirects, since the browser would try to follow them by itself."""
         for _hop in range(MOST_REDIRECTS + 1):
             self._check(call.url, home)
             async with nullcontext() if is_lasting else self._slots:
-                reply = await self._send(call)
-            if (target := redirect_target(reply, call.url)) is None:
+                response = await self._send(call)
+            if (target := redirect_target(response, call.url)) is None:
                 break
             headers = dict(call.headers)
             if origin_of(target) != origin_of(call.url):
                 headers.pop("authorization", None)
-            call = Call(target, headers, call.body if reply.status in (307, 308) else None)
-        return reply
+            call = Call(target, headers, call.body if response.status in (307, 308) else None)
+        return response
 
     def close(self) -> None:
         for task in self._files.values():
@@ -93,16 +93,18 @@ class Relay:
 
     def _check(self, url: str, home: str) -> None:
         self.check_origin(origin_of(url), home)
-        gate = self._job.gate
-        verdict = None if gate.rules.allowed(url) else gate.rules.refusal(url)
+        url_filter = self._job.url_filter
+        verdict = None if url_filter.rules.allowed(url) else url_filter.rules.refusal(url)
         if verdict and verdict.reason is Reason.ACTION:
-            raise RefusedError
+            raise RelayRefusedError
         if verdict and verdict.reason is Reason.EXCLUDED:
             message = _(
                 "Rendered pages did not load {url}, which is excluded. "
                 "If they need it, name it with --allow."
             )
-        elif origin_of(url) == home and (verdict := gate.refusal_by_robots(url, gate.robot)):
+        elif origin_of(url) == home and (
+            verdict := url_filter.refusal_by_robots(url, url_filter.robot)
+        ):
             message = _(
                 "Rendered pages did not load {url}, which robots.txt forbids. "
                 "If they need it, allow it there, for search engines too."
@@ -111,17 +113,19 @@ class Relay:
             return
         if verdict.detail not in self._warned and len(self._warned) < _MOST_WARNINGS:
             self._warned.add(verdict.detail)
-            remarks.add(self._job.db, Remark.WARNING, [message.format(url=url.partition("?")[0])])
-        raise RefusedError
+            warnings.add(
+                self._job.db, WarningKind.WARNING, [message.format(url=url.partition("?")[0])]
+            )
+        raise RelayRefusedError
 
-    async def _send(self, call: Call) -> Reply:
+    async def _send(self, call: Call) -> Response:
         trusted = self._job.fetcher.is_trusted(call.url)
         ours = self.session.trusted_headers if trusted else self.session.public_headers
         ours = [line for line in ours if not line.startswith(b"Accept:")]
         taken = _NOT_RELAYED | {line.partition(b":")[0].decode().lower() for line in ours}
         theirs = header_lines(pair for pair in call.headers.items() if pair[0] not in taken)
         transfer = Transfer(self.session)
-        transfer.prepare(Ask(call.url, trusted=trusted, document=True))
+        transfer.prepare(Request(call.url, trusted=trusted, document=True))
         transfer.curl.setopt(pycurl.HTTPHEADER, [*ours, *theirs, b"Expect:"])
         if call.body is not None:
             transfer.curl.setopt(pycurl.POSTFIELDS, call.body)
@@ -129,12 +133,12 @@ class Relay:
 
     def _keep_if_sound(self, key: tuple[str, str]) -> None:
         task = self._files[key]
-        reply = None if task.cancelled() or task.exception() else task.result()
-        if reply is None or reply.fault or reply.status not in (200, 404):
+        response = None if task.cancelled() or task.exception() else task.result()
+        if response is None or response.transport_error or response.status not in (200, 404):
             del self._files[key]
             return
         # What every page needs comes first, so a full cache just takes no more.
-        size = len(reply.body) + 4096
+        size = len(response.body) + 4096
         if self._cached_bytes + size > _CACHE_BYTES:
             del self._files[key]
         else:

@@ -6,7 +6,7 @@ import os
 from crawler.config.rendering import find_browser
 from crawler.crawl.job import Job
 from crawler.fetch.curl import Client
-from crawler.fetch.messages import Ask, Fault, Reply
+from crawler.fetch.messages import Request, Response, TransportError
 from crawler.fetch.network import Network
 from crawler.render.chromium import ANSWER_SECONDS, Chromium
 from crawler.render.notfound import NotFoundViews
@@ -27,26 +27,26 @@ class Renderer:
         self._chromium: Chromium | None = None
         self._closing: list[asyncio.Task[None]] = []
 
-    async def fetch(self, ask: Ask) -> Reply:
-        job, url = self._job, ask.url
-        reply = await self._draw(ask, await self._relay.page(ask))
-        if url == job.plan.start or job.gate.rules.allowed(url):
-            reply.is_not_found = False
-        elif reply.rendered and is_page(reply) and url in job.underway:
-            reply.is_not_found |= await self._not_found.matches(url, reply)
-        return reply
+    async def fetch(self, request: Request) -> Response:
+        job, url = self._job, request.url
+        response = await self._draw(request, await self._relay.page(request))
+        if url == job.plan.start or job.url_filter.rules.allowed(url):
+            response.is_not_found = False
+        elif response.rendered and is_page(response) and url in job.underway:
+            response.is_not_found |= await self._not_found.matches(url, response)
+        return response
 
-    async def _probe(self, ask: Ask) -> Reply:
-        return await self._draw(ask, await self._relay.another_page(ask))
+    async def _probe(self, request: Request) -> Response:
+        return await self._draw(request, await self._relay.another_page(request))
 
-    async def _draw(self, ask: Ask, source: Reply) -> Reply:
+    async def _draw(self, request: Request, source: Response) -> Response:
         if not is_page(source):
             return source
         async with self._tabs:
-            reply = await self._render(chromium := await self._running(), ask, source)
-            if reply.fault and chromium.is_lost:  # Another page may be to blame.
-                reply = await self._render(await self._running(), ask, source)
-        return reply
+            response = await self._render(chromium := await self._running(), request, source)
+            if response.transport_error and chromium.is_lost:  # Another page may be to blame.
+                response = await self._render(await self._running(), request, source)
+        return response
 
     async def close(self) -> None:
         self._relay.close()
@@ -67,20 +67,22 @@ class Renderer:
             self._closing.append(asyncio.create_task(self._chromium.close()))
         self._chromium = None
 
-    async def _render(self, chromium: Chromium, ask: Ask, source: Reply) -> Reply:
+    async def _render(self, chromium: Chromium, request: Request, source: Response) -> Response:
         context = tab = None
         timeout = self._options.timeout
-        settling = Settling(self._lasting, ask.url, ask.url not in self._job.underway, timeout)
+        settling = Settling(
+            self._lasting, request.url, request.url not in self._job.underway, timeout
+        )
         try:
             context = await asyncio.wait_for(chromium.new_context(), ANSWER_SECONDS)
-            tab = Tab(context, self._relay, ask, source, self._lasting.known)
+            tab = Tab(context, self._relay, request, source, self._lasting.known)
             return await tab.render(settling, timeout)
         except TimeoutError:
-            return Reply(fault=Fault.BROWSER, detail="no answer")
+            return Response(transport_error=TransportError.BROWSER, detail="no answer")
         except Exception as error:
             if not _is_playwrights(error):
                 raise
-            return Reply(fault=Fault.BROWSER, detail="crashed")
+            return Response(transport_error=TransportError.BROWSER, detail="crashed")
         finally:
             if tab:
                 await tab.traffic.close()

@@ -1,13 +1,14 @@
-"""Renders one page that has been fetched, and turns what happens to it into a reply."""
+"""Renders one page that has been fetched, and turns what happens to it into a response."""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from playwright.async_api import BrowserContext, Error, Page, Request, Route
+from playwright.async_api import BrowserContext, Error, Page, Route
+from playwright.async_api import Request as BrowserRequest
 
-from crawler.fetch.messages import PAGE_LIMIT, Ask, Fault, Reply
+from crawler.fetch.messages import PAGE_LIMIT, Request, Response, TransportError
 from crawler.i18n import _
 from crawler.page.charset import page_encoding
 from crawler.page.missing import says_missing
@@ -21,8 +22,8 @@ from crawler.urls.resolve import absolute
 _MOST_LOADS = 3
 
 
-def is_page(reply: Reply) -> bool:
-    return reply.status == 200 and reply.is_html and not reply.fault
+def is_page(response: Response) -> bool:
+    return response.status == 200 and response.is_html and not response.transport_error
 
 
 class Tab:
@@ -30,21 +31,21 @@ class Tab:
         self,
         context: BrowserContext,
         relay: Relay,
-        ask: Ask,
-        source: Reply,
+        request: Request,
+        source: Response,
         lasting: frozenset[str],
     ) -> None:
-        self._context, self._relay, self._ask, self._source = context, relay, ask, source
+        self._context, self._relay, self._request, self._source = context, relay, request, source
         self._cookies = SharedCookies(relay.session, context)
-        self.traffic = Traffic(relay, self._cookies, ask.url, source.body, lasting)
+        self.traffic = Traffic(relay, self._cookies, request.url, source.body, lasting)
         self._page: Page | None = None
         self._loads = 0
-        self._address = ask.url
+        self._address = request.url
         """As the browser spells it."""
-        self._cut_short: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        self._cut_short: asyncio.Future[Response] = asyncio.get_running_loop().create_future()
         self._loaded = asyncio.Event()
 
-    async def render(self, settling: Settling, timeout: float) -> Reply:
+    async def render(self, settling: Settling, timeout: float) -> Response:
         async with asyncio.timeout(ANSWER_SECONDS):
             await self._context.route("**/*", self._route)
             await self._cookies.to_browser()
@@ -56,14 +57,18 @@ class Tab:
                 [drawing, self._cut_short], timeout=timeout, return_when=asyncio.FIRST_COMPLETED
             )
             if not drawing.done():
-                self._end(Reply(fault=Fault.BROWSER, detail=self._why_late(timeout)))
+                self._end(
+                    Response(transport_error=TransportError.BROWSER, detail=self._why_late(timeout))
+                )
         finally:
             drawing.cancel()
             await asyncio.gather(drawing, return_exceptions=True)
-        reply = (self._cut_short if self._cut_short.done() else drawing).result()
+        response = (self._cut_short if self._cut_short.done() else drawing).result()
         await asyncio.wait_for(self._cookies.from_browser(), ANSWER_SECONDS)
         # An app that misses its data may well leave for its error page, so the failure comes first.
-        return replace(self.traffic.failure or reply, blocked=tuple(sorted(self.traffic.blocked)))
+        return replace(
+            self.traffic.failure or response, blocked=tuple(sorted(self.traffic.blocked))
+        )
 
     def _why_late(self, timeout: float) -> str:
         if not self.traffic.waiting:
@@ -71,8 +76,8 @@ class Tab:
         name = short_name(min(self.traffic.waiting))
         return _("{name} did not answer within {seconds:g} s").format(name=name, seconds=timeout)
 
-    async def _draw(self, page: Page, settling: Settling) -> Reply:
-        await page.goto(self._ask.url, wait_until="commit")
+    async def _draw(self, page: Page, settling: Settling) -> Response:
+        await page.goto(self._request.url, wait_until="commit")
         while True:
             await self._loaded.wait()
             loads = self._loads
@@ -83,15 +88,17 @@ class Tab:
                     raise
             else:
                 if loads == self._loads:
-                    return self._reply(snapshot)
+                    return self._response(snapshot)
 
-    def _reply(self, snapshot: Snapshot) -> Reply:
+    def _response(self, snapshot: Snapshot) -> Response:
         source = self._source
         if _is_elsewhere(self._address, snapshot.url):
             return self._redirect(snapshot.url)
         if len(snapshot.body) > PAGE_LIMIT:
             detail = f"over {PAGE_LIMIT >> 20} MiB"
-            return replace(source, body=b"", fault=Fault.TOO_LARGE, detail=detail)
+            return replace(
+                source, body=b"", transport_error=TransportError.TOO_LARGE, detail=detail
+            )
         if self.traffic.withheld and snapshot.looks_unfinished:
             names = ", ".join(sorted(self.traffic.withheld)[:5])
             message = (
@@ -99,17 +106,21 @@ class Tab:
                 if self.traffic.blocked
                 else _("empty without {names}; see --exclude and robots.txt")
             )
-            return Reply(fault=Fault.BROWSER, detail=message.format(names=names))
+            return Response(
+                transport_error=TransportError.BROWSER, detail=message.format(names=names)
+            )
         # "No such article" need not look like the app's view for an unknown route.
         is_not_found = self.traffic.lacks_data and says_missing(snapshot.body)
         return replace(
             source, body=snapshot.body, source=source.body, rendered=True, is_not_found=is_not_found
         )
 
-    def _redirect(self, url: str) -> Reply:
+    def _redirect(self, url: str) -> Response:
         if (target := absolute(url)) is None:
-            return Reply(fault=Fault.BROWSER, detail=_("the page left the web"))
-        return Reply(302, {"location": target}, size=self._source.size, rendered=True)
+            return Response(
+                transport_error=TransportError.BROWSER, detail=_("the page left the web")
+            )
+        return Response(302, {"location": target}, size=self._source.size, rendered=True)
 
     async def _route(self, route: Route) -> None:
         request = route.request
@@ -124,7 +135,7 @@ class Tab:
                 self.traffic.note(request.url)
                 await route.fulfill(status=204)  # The browser stays where it is.
 
-    def _is_own(self, request: Request) -> bool:
+    def _is_own(self, request: BrowserRequest) -> bool:
         """Not a frame's, a popup's or a form's."""
         with suppress(Error):  # A popup's first request has no frame yet.
             return bool(self._page and request.frame == self._page.main_frame) and (
@@ -142,7 +153,7 @@ class Tab:
             self._loaded.clear()
             self._loads += 1
             await self._cookies.from_browser()
-            self._source = await self._relay.another_page(self._ask)
+            self._source = await self._relay.another_page(self._request)
             await self._cookies.to_browser()
             if not is_page(self._source):
                 self._end(self._source)
@@ -154,15 +165,15 @@ class Tab:
     async def _load(self, route: Route) -> None:
         source = self._source
         is_xml = "xhtml" in source.headers.get("content-type", "")
-        charset = page_encoding(source.body, self._ask.url, source.headers)
+        charset = page_encoding(source.body, self._request.url, source.headers)
         media_type = f"{'application/xhtml+xml' if is_xml else 'text/html'}; charset={charset}"
         headers = headers_for_browser(source) | {"content-type": media_type}
         await route.fulfill(headers=headers, body=source.body)
         self._loaded.set()
 
-    def _end(self, reply: Reply) -> None:
+    def _end(self, response: Response) -> None:
         if not self._cut_short.done():
-            self._cut_short.set_result(reply)
+            self._cut_short.set_result(response)
 
 
 def _is_elsewhere(asked: str, reached: str) -> bool:

@@ -9,10 +9,10 @@ from contextlib import suppress
 
 from playwright.async_api import Error, Request, Route
 
-from crawler.fetch.messages import Fault, Reply
+from crawler.fetch.messages import Response, TransportError
 from crawler.fetch.retries import GONE, is_failure
 from crawler.render.cookies import SharedCookies
-from crawler.render.relay import Call, RefusedError, Relay
+from crawler.render.relay import Call, Relay, RelayRefusedError
 from crawler.urls.site import origin_of, target_of
 
 MOST_REQUESTS = 1000
@@ -28,10 +28,10 @@ _NOT_FOR_THE_BROWSER = frozenset(
 )
 
 
-def headers_for_browser(reply: Reply) -> dict[str, str]:
+def headers_for_browser(response: Response) -> dict[str, str]:
     return {
         name: value.rpartition("\n")[2]
-        for name, value in reply.headers.items()
+        for name, value in response.headers.items()
         if name not in _NOT_FOR_THE_BROWSER and re.fullmatch(r"[\w-]+", name, re.ASCII)
     }
 
@@ -50,7 +50,7 @@ class Traffic:
         self.blocked: set[str] = set()
         self.withheld: set[str] = set()
         """The origins and paths of the scripts and data that the rules kept from the page."""
-        self.failure: Reply | None = None
+        self.failure: Response | None = None
         """Set when a script or data did not come, so that the page is not its true self."""
         self.lacks_data = False
         """Whether the server said that some data does not exist."""
@@ -60,7 +60,7 @@ class Traffic:
         self._lasting = lasting
         self._requests = self._calls = 0
         self._rounds: Counter[str] = Counter()
-        self._answers: dict[str, Reply] = {}
+        self._answers: dict[str, Response] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     def serve(self, route: Route) -> None:
@@ -72,7 +72,7 @@ class Traffic:
         """Name the origin of a frame or a socket, neither of which is ever opened."""
         try:
             self._relay.check_origin(origin_of(re.sub("^ws", "http", url)), self._home)
-        except RefusedError as refusal:
+        except RelayRefusedError as refusal:
             self.blocked.update(filter(None, [refusal.origin]))
 
     async def close(self) -> None:
@@ -101,7 +101,9 @@ class Traffic:
         self._requests += 1
         self._calls += is_data
         if self._requests > MOST_REQUESTS:
-            self.failure = Reply(fault=Fault.BROWSER, detail=f"over {MOST_REQUESTS} requests")
+            self.failure = Response(
+                transport_error=TransportError.BROWSER, detail=f"over {MOST_REQUESTS} requests"
+            )
             return
         is_awaited = not is_data or self._calls <= _MOST_AWAITED_CALLS
         self.waiting[kind] += is_awaited
@@ -114,35 +116,37 @@ class Traffic:
                 del self.waiting[kind]
                 self._rounds[kind] += 1
 
-    async def _fetch(self, request: Request, kind: str, is_data: bool) -> Reply | None:
+    async def _fetch(self, request: Request, kind: str, is_data: bool) -> Response | None:
         body = (request.post_data_buffer or b"") if request.method == "POST" else None
         call = Call(request.url, request.headers, body)
         try:
             await self._cookies.from_browser()
             if is_data:
-                reply = await self._relay.data(call, self._home, kind in self._lasting)
+                response = await self._relay.data(call, self._home, kind in self._lasting)
             else:
-                reply = await self._relay.file(call, self._home)
-        except RefusedError as refusal:
+                response = await self._relay.file(call, self._home)
+        except RelayRefusedError as refusal:
             self.blocked.update(filter(None, [refusal.origin]))
             self.withheld.add(refusal.origin or short_name(request.url))
             return None
-        if "set-cookie" in reply.headers:
+        if "set-cookie" in response.headers:
             await self._cookies.to_browser()
-        self.lacks_data |= is_data and reply.status in GONE
-        if self._is_let_down(request.url, reply, is_data):
-            self.failure = _failure(request.url, reply)
-        self._answers[kind] = reply
-        return None if reply.fault else reply
+        self.lacks_data |= is_data and response.status in GONE
+        if self._is_let_down(request.url, response, is_data):
+            self.failure = _failure(request.url, response)
+        self._answers[kind] = response
+        return None if response.transport_error else response
 
-    def _is_let_down(self, url: str, reply: Reply, is_data: bool) -> bool:
-        if is_data and reply.status in (401, 403):
+    def _is_let_down(self, url: str, response: Response, is_data: bool) -> bool:
+        if is_data and response.status in (401, 403):
             # An app asks who is logged in and is told "nobody". A firewall answers with a page.
-            return reply.is_html
-        if reply.fault or is_failure(reply):
+            return response.is_html
+        if response.transport_error or is_failure(response):
             return True
         # A dead script tag is an old mistake, but a part that the app asks for later is missed.
-        is_gone = reply.status in GONE or (reply.is_html and reply.body.lstrip()[:1] == b"<")
+        is_gone = response.status in GONE or (
+            response.is_html and response.body.lstrip()[:1] == b"<"
+        )
         name = url.partition("?")[0].rpartition("/")[2].encode()
         return (
             is_gone and name.endswith((b".js", b".mjs")) and not (is_data or name in self._source)
@@ -165,15 +169,17 @@ def _kind_of(request: Request) -> str:
     return re.sub(rf"\b{str(time.time())[:4]}\d{{6}}(?:\d{{3}})?\b|\b0\.\d{{10,}}", "", text)
 
 
-def _failure(url: str, reply: Reply) -> Reply:
-    detail = f"{short_name(url)} failed ({reply.fault or reply.status})"
-    return Reply(reply.status, reply.headers, fault=Fault.BROWSER, detail=detail)
+def _failure(url: str, response: Response) -> Response:
+    detail = f"{short_name(url)} failed ({response.transport_error or response.status})"
+    return Response(
+        response.status, response.headers, transport_error=TransportError.BROWSER, detail=detail
+    )
 
 
-async def _answer(route: Route, reply: Reply | None) -> None:
-    if reply is None or reply.fault:
+async def _answer(route: Route, response: Response | None) -> None:
+    if response is None or response.transport_error:
         await route.abort()
     else:
         await route.fulfill(
-            status=reply.status, headers=headers_for_browser(reply), body=reply.body
+            status=response.status, headers=headers_for_browser(response), body=response.body
         )

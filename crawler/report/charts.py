@@ -76,8 +76,8 @@ def _round_up(count: int) -> int:
 
 def by_depth(survey: Survey) -> list[Bar]:
     rows = survey.db.rows(
-        "SELECT places.depth, count(*) FROM listings LEFT JOIN places USING (page_id)"
-        " WHERE profile = ? GROUP BY places.depth",
+        "SELECT link_depths.depth, count(*) FROM listings LEFT JOIN link_depths USING (page_id)"
+        " WHERE profile = ? GROUP BY link_depths.depth",
         survey.profile,
     )
     counts: Counter[str] = Counter()

@@ -37,7 +37,7 @@ def left_out_table(survey: Survey, counts: dict[Reason, int]) -> Table:
         rows = survey.db.rows(
             "SELECT pages.url, detail, parent.url FROM verdicts v"
             " JOIN pages ON pages.id = v.page_id"
-            " LEFT JOIN places ON places.page_id = v.page_id"
+            " LEFT JOIN link_depths ON link_depths.page_id = v.page_id"
             " LEFT JOIN pages parent ON parent.id = parent_id"
             " WHERE profile = ? AND reason = ? ORDER BY v.page_id LIMIT ?",
             *(survey.profile, reason.value, max(_MOST_FOR_A_REASON, MOST_ROWS // len(counts))),

@@ -136,7 +136,7 @@ def _canonicals(survey: Survey) -> Table:
 
 def _orphans(survey: Survey) -> Table:
     advice = _("They are listed, but no links lead to them from the start page. Link to them.")
-    condition = "l.page_id IN (SELECT page_id FROM places WHERE depth IS NULL)"
+    condition = "l.page_id IN (SELECT page_id FROM link_depths WHERE depth IS NULL)"
     return listed_pages(survey, "orphans", _("Orphans"), advice, condition)
 
 

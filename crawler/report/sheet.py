@@ -15,8 +15,8 @@ from crawler.reasons import Reason
 from crawler.report.alarms import alarms, other_findings
 from crawler.report.survey import Survey
 from crawler.store.database import Row
-from crawler.store.ledger import PushState
 from crawler.store.pages import Rendered
+from crawler.store.push_log import PushState
 from crawler.store.pushes import BAIDU, BaiduQueue
 
 # A spreadsheet computes a cell that starts with one of these, in either width.
@@ -28,7 +28,7 @@ _PAGES = (
     " a.title, a.rendered, g.page_id, g.depth, parent.url, s.state FROM pages p"
     " LEFT JOIN listings l ON l.profile = ? AND l.page_id = p.id"
     " LEFT JOIN verdicts v ON v.profile = ? AND v.page_id = p.id"
-    " LEFT JOIN answers a ON a.page_id = p.id LEFT JOIN places g ON g.page_id = p.id"
+    " LEFT JOIN answers a ON a.page_id = p.id LEFT JOIN link_depths g ON g.page_id = p.id"
     " LEFT JOIN pages parent ON parent.id = g.parent_id"
     " LEFT JOIN pushes s ON s.engine = 'baidu' AND s.key = p.key"
 )

@@ -11,7 +11,7 @@ from crawler.config.settings import SiteSettings
 from crawler.errors import UsageError, missing_extra
 from crawler.i18n import _
 from crawler.printable import printable
-from crawler.schedule.memory import Notice
+from crawler.schedule.state import Notice
 
 if TYPE_CHECKING:
     from apprise import Apprise

@@ -5,10 +5,10 @@ from enum import StrEnum
 
 from crawler.config.settings import SiteSettings
 from crawler.errors import SitecombError
-from crawler.schedule.memory import Memory, recall
+from crawler.schedule.lock import is_running
 from crawler.schedule.outcome import Topic
+from crawler.schedule.state import SchedulerState, recall
 from crawler.schedule.timetable import Due, next_run
-from crawler.schedule.turn import is_running
 from crawler.store import runs
 from crawler.store.database import Database
 from crawler.store.pushes import BAIDU, INDEXNOW, backlog, has_pushed
@@ -53,22 +53,24 @@ class Health:
 
 def examine(site: SiteSettings, now: float, configured_at: float) -> Health:
     """A site that has never run is due from `configured_at`."""
-    memory = recall(site.location)
-    health = Health(site, is_running(site.location), unsent_notices=len(memory.outbox))
-    health.problems = {topic: problem.text for topic, problem in memory.problems.items()}
+    scheduler_state = recall(site.location)
+    health = Health(site, is_running(site.location), unsent_notices=len(scheduler_state.outbox))
+    health.problems = {topic: problem.text for topic, problem in scheduler_state.problems.items()}
     try:
         if site.location.exists():
             with site.location.open_existing() as db:
-                _read_store(db, health, memory)
+                _read_store(db, health, scheduler_state)
     except SitecombError as error:
         health.problems[Topic.CRAWL] = str(error)
-    if (failure := memory.problems.get(Topic.CRAWL)) and failure.seen_at > _ended_at(health.last):
+    if (failure := scheduler_state.problems.get(Topic.CRAWL)) and failure.seen_at > _ended_at(
+        health.last
+    ):
         # The store knows nothing of a run that crashed, or that could not open it.
         at = int(failure.seen_at)
         health.last = Run(0, failure.quick, RunStatus.FAILED, at, at, None, failure.text)
-    memory.ended_at = memory.ended_at or configured_at
-    memory.full_ended_at = memory.full_ended_at or configured_at
-    health.due = next_run(site, memory, now)
+    scheduler_state.ended_at = scheduler_state.ended_at or configured_at
+    scheduler_state.full_ended_at = scheduler_state.full_ended_at or configured_at
+    health.due = next_run(site, scheduler_state, now)
     health.overdue = bool(health.due and not health.running and now > health.due.at + GRACE)
     return health
 
@@ -77,9 +79,9 @@ def _ended_at(run: Run | None) -> int:
     return (run and run.ended_at) or 0
 
 
-def _read_store(db: Database, health: Health, memory: Memory) -> None:
+def _read_store(db: Database, health: Health, scheduler_state: SchedulerState) -> None:
     history = runs.history(db, 2)
-    if memory.problems or not any(run.status is RunStatus.DONE for run in history):
+    if scheduler_state.problems or not any(run.status is RunStatus.DONE for run in history):
         history = runs.history(db)
     ended = [run for run in history if run.status is not RunStatus.OPEN]
     published = [run for run in ended if run.status is RunStatus.DONE]
@@ -93,7 +95,10 @@ def _read_store(db: Database, health: Health, memory: Memory) -> None:
     # `sitecomb crawl` leaves its result in the store alone, and may have had the last word.
     mended_at = next((_ended_at(run) for run in published if not run.quick), 0)
     for topic in (Topic.CRAWL, Topic.HOLD):
-        if topic in memory.problems and memory.problems[topic].seen_at < mended_at:
+        if (
+            topic in scheduler_state.problems
+            and scheduler_state.problems[topic].seen_at < mended_at
+        ):
             del health.problems[topic]
     if last.error:
         health.problems.setdefault(Topic.CRAWL, last.error)

@@ -11,12 +11,12 @@ from crawler.errors import BusyError, Exit, SitecombError
 from crawler.push.run import push
 from crawler.push.wording import result_lines
 from crawler.schedule.hook import after_publish
-from crawler.schedule.memory import recall
 from crawler.schedule.outcome import Outcome, Topic
 from crawler.schedule.readback import read_back
+from crawler.schedule.state import recall
 from crawler.schedule.wording import accept_line
-from crawler.store import remarks
-from crawler.store.remarks import Remark
+from crawler.store import warnings
+from crawler.store.warnings import WarningKind
 from crawler.summary import Progress, Summary
 from crawler.wording import hold_lines
 
@@ -54,8 +54,8 @@ def _node_trouble(site: SiteSettings) -> str | None:
     """That this machine had to crawl in the nodes' place, and why."""
     if site.nodes:
         with suppress(SitecombError), site.location.open_existing() as db:
-            if lines := remarks.of(db, Remark.NO_NODES):
-                return "\n".join([*lines, *remarks.of(db, Remark.REFUSAL)])
+            if lines := warnings.of(db, WarningKind.NO_NODES):
+                return "\n".join([*lines, *warnings.of(db, WarningKind.REFUSAL)])
     return None
 
 

@@ -3,8 +3,8 @@
 from crawler.clock import clock_time
 from crawler.config.settings import SiteSettings
 from crawler.i18n import N_, _
-from crawler.schedule.memory import Memory, Notice, Problem
 from crawler.schedule.outcome import Topic
+from crawler.schedule.state import Notice, Problem, SchedulerState
 from crawler.summary import Summary
 from crawler.wording import files_to_register
 
@@ -21,17 +21,19 @@ _TITLES: dict[str, str] = {
 }
 
 
-def queue_notices(site: SiteSettings, memory: Memory, summary: Summary | None, now: float) -> None:
-    for topic, problem in memory.problems.items():
+def queue_notices(
+    site: SiteSettings, scheduler_state: SchedulerState, summary: Summary | None, now: float
+) -> None:
+    for topic, problem in scheduler_state.problems.items():
         if problem.seen_at == now and _is_due(topic, problem, now):
             problem.told_at = now
             since = _("First seen: {time}.").format(time=clock_time(problem.since, site.timezone))
-            memory.outbox[topic] = Notice(
+            scheduler_state.outbox[topic] = Notice(
                 title=_(_TITLES[topic]).format(site=site.key), body=f"{since}\n{problem.text}"
             )
-    if summary and (addresses := _newly_published(memory, summary)):
+    if summary and (addresses := _newly_published(scheduler_state, summary)):
         advice = _("Register these addresses with the search engine:")
-        memory.outbox[addresses[0]] = Notice(
+        scheduler_state.outbox[addresses[0]] = Notice(
             title=_("sitecomb: a new file of {site} must be registered").format(site=site.key),
             body="\n".join([advice, *addresses]),
         )
@@ -44,13 +46,13 @@ def _is_due(topic: str, problem: Problem, now: float) -> bool:
     return topic != Topic.PUBLIC_ADDRESS or now - problem.since >= REMINDER_AFTER
 
 
-def _newly_published(memory: Memory, summary: Summary) -> list[str]:
+def _newly_published(scheduler_state: SchedulerState, summary: Summary) -> list[str]:
     """`new` alone would miss a file from a run that was cut off before it could tell."""
     files = files_to_register(summary)
     if not files:
         return []
-    if memory.announced is None:
-        memory.announced = [file.url for file in files if not file.new]
-    addresses = [file.url for file in files if file.url not in memory.announced]
-    memory.announced += addresses
+    if scheduler_state.announced is None:
+        scheduler_state.announced = [file.url for file in files if not file.new]
+    addresses = [file.url for file in files if file.url not in scheduler_state.announced]
+    scheduler_state.announced += addresses
     return addresses

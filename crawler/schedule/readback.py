@@ -16,20 +16,25 @@ def read_back(files: Iterable[PublishedFile], site: str, options: CrawlOptions) 
     anonymous = options.model_copy(update={"header": (), "auth": None})
     for file in files:
         own = origin_of(file.url) == origin_of(site)
-        reply = fetch_once(file.url, follow=True, options=options if own else anonymous)
-        if reply.fault:
+        response = fetch_once(file.url, follow=True, options=options if own else anonymous)
+        if response.transport_error:
             message = _("{url} could not be read back ({fault}). Check public_url.")
-        elif reply.status != 200:
+        elif response.status != 200:
             message = _(
                 "{url} answers {status}, not the file that was written. Serve {path} there, "
                 "or correct output, public_url or after_publish."
             )
-        elif sha256(reply.body).hexdigest() != file.sha256:
+        elif sha256(response.body).hexdigest() != file.sha256:
             message = _(
                 "{url} is not the file that was written to {path}. A cache, or another "
                 "sitemap generator, may be answering for it."
             )
         else:
             continue
-        return message.format(url=file.url, path=file.path, status=reply.status, fault=reply.fault)
+        return message.format(
+            url=file.url,
+            path=file.path,
+            status=response.status,
+            transport_error=response.transport_error,
+        )
     return None

@@ -10,9 +10,9 @@ from pathlib import Path
 from crawler.config.file import load
 from crawler.errors import SitecombError, UsageError
 from crawler.i18n import _
-from crawler.schedule.attendant import Attendant
 from crawler.schedule.child import Launcher
 from crawler.schedule.delivery import check_addresses
+from crawler.schedule.site_runner import SiteRunner
 from crawler.schedule.timetable import next_run
 from crawler.schedule.wording import brief_lines, next_run_line
 
@@ -26,7 +26,7 @@ _RETRY_FAULT = 600
 
 @dataclass
 class _Entry:
-    attendant: Attendant
+    runner: SiteRunner
     work: Future[None] | None = None
     # On the monotonic clock:
     look_at: float = 0
@@ -58,31 +58,31 @@ class Scheduler:
                 return
             if error := entry.work.exception():
                 message = _("{site}: This is a fault in sitecomb ({error}). Please report it.")
-                self._log(message.format(site=entry.attendant.site.key, error=type(error).__name__))
+                self._log(message.format(site=entry.runner.site.key, error=type(error).__name__))
                 entry.look_at = time.monotonic() + _RETRY_FAULT
             entry.work = None
         if time.monotonic() < entry.look_at:
             return
-        memory, now = entry.attendant.recall(), time.time()
-        due = next_run(entry.attendant.site, memory, now)
+        scheduler_state, now = entry.runner.recall(), time.time()
+        due = next_run(entry.runner.site, scheduler_state, now)
         assert due
         if due.at <= now:
             entry.work = pool.submit(self._run, entry)
-        elif memory.outbox and time.monotonic() >= entry.notices_at:
+        elif scheduler_state.outbox and time.monotonic() >= entry.notices_at:
             entry.notices_at = time.monotonic() + _RETRY_NOTICES
-            entry.work = pool.submit(entry.attendant.deliver_waiting)
+            entry.work = pool.submit(entry.runner.deliver_waiting)
         else:
             entry.look_at = time.monotonic() + min(due.at - now, _LOOK_AGAIN)
 
     def _run(self, entry: _Entry) -> None:
         # While it waited for a free place, a full run may have come due, or been made by hand.
-        site, memory, now = entry.attendant.site, entry.attendant.recall(), time.time()
-        due = next_run(site, memory, now)
+        site, scheduler_state, now = entry.runner.site, entry.runner.recall(), time.time()
+        due = next_run(site, scheduler_state, now)
         if self._launcher.stop.is_set() or site.key not in self._sites or not due or due.at > now:
             return
         started = _("{site}: A quick run starts.") if due.quick else _("{site}: A full run starts.")
         self._log(started.format(site=site.key))
-        outcome = entry.attendant.attend(quick=due.quick)
+        outcome = entry.runner.attend(quick=due.quick)
         for line in brief_lines(site.key, outcome):
             self._log(line)
         entry.notices_at = time.monotonic() + _RETRY_NOTICES
@@ -97,10 +97,10 @@ class Scheduler:
         check_addresses(sites)
         for site in sites:
             if site.key not in self._entries:
-                self._entries[site.key] = _Entry(Attendant(site, self._launcher, self._log))
+                self._entries[site.key] = _Entry(SiteRunner(site, self._launcher, self._log))
             entry = self._entries[site.key]
-            entry.attendant.site, entry.look_at = site, 0
-            due = next_run(site, entry.attendant.recall(), time.time())
+            entry.runner.site, entry.look_at = site, 0
+            due = next_run(site, entry.runner.recall(), time.time())
             self._log(f"{site.key}: {next_run_line(due, site.timezone)}")
         self._sites = [site.key for site in sites]
 

@@ -14,8 +14,8 @@ from crawler.config.options import parse_options
 from crawler.crawl.job import Job
 from crawler.crawl.observation import Observation
 from crawler.crawl.role import Role
-from crawler.fetch.carriers import SiteRequest
-from crawler.fetch.pacing import Pacer
+from crawler.engine.batches import BatchRequest
+from crawler.fetch.throttle import Throttle
 from crawler.summary import Summary
 
 
@@ -26,11 +26,11 @@ class SitemapSpider(Spider):
         """Without a `role` it leads a run, with options as `scrapy crawl -a` gives them."""
         super().__init__()
         if role is None:
-            from crawler.crawl.lead import Lead
+            from crawler.crawl.coordinator import Coordinator
 
-            role = Lead(parse_options(values))
+            role = Coordinator(parse_options(values))
         self.role, self.options = role, role.options
-        self.pacer = Pacer(self.options.concurrency, self.options.rate)
+        self.throttle = Throttle(self.options.concurrency, self.options.rate)
         self.job: Job | None = None
         self.work: asyncio.Task[None] | None = None
         self.summary: Summary | None = None
@@ -69,13 +69,13 @@ class SitemapSpider(Spider):
         except (Exception, KeyboardInterrupt) as error:
             self.error = self.error or error
 
-    def parse(self, response: Any, **kwargs: Any) -> Iterator[SiteRequest | list[Observation]]:
-        """The item is the observations of the replies that came together."""
+    def parse(self, response: Any, **kwargs: Any) -> Iterator[BatchRequest | list[Observation]]:
+        """The item is the observations of the responses that came together."""
         if self.job is None or self.work is None or self.work.done():
             return
         if response.rest:
             yield response.rest
-        yield [self.job.observe(url, reply) for url, reply in response.replies.items()]
+        yield [self.job.observe(url, each) for url, each in response.responses.items()]
 
     def fail(self, error: BaseException) -> None:
         """End the run with `error`. What is not committed stays in the frontier."""

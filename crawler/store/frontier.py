@@ -29,7 +29,7 @@ class Lease(NamedTuple):
     tries: int
     missed: int
     deaths: int
-    reading: int | None
+    options_hash: int | None
     etag: str | None
     last_modified: str | None
     sketch: int | None
@@ -65,7 +65,7 @@ def lease(db: Database, worker: int, count: int, quick: bool, spared: bool = Fal
         return []
     rows = db.rows(
         "SELECT id, url, hops, seeded, tries, missed, deaths,"
-        " reading, etag, last_modified, sketch, barren"
+        " options_hash, etag, last_modified, sketch, barren"
         " FROM frontier JOIN pages ON id = frontier.page_id"
         f" LEFT JOIN answers ON answers.page_id = id WHERE id {db.among} ORDER BY rank, id",
         db.numbers(ids),

@@ -1,6 +1,5 @@
 """Copying a site's whole state to another place: all of it, verified, or none."""
 
-import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
@@ -12,9 +11,7 @@ from crawler.hashing import hash64
 from crawler.i18n import _
 from crawler.store.database import Database, Row, storable
 from crawler.store.location import Location
-from crawler.store.schema import MIGRATIONS, migrate
-
-_TABLE = re.compile(r"CREATE TABLE (\w+) \(\s*(id \{serial\})?")
+from crawler.store.schema import migrate, tables
 
 
 def move(source: Location, target: Location) -> int:
@@ -34,7 +31,7 @@ def move(source: Location, target: Location) -> int:
                 raise SitecombError(message.format(place=new.place, site=source.key))
             migrate(new)
             rows = 0
-            for table, has_ids in _TABLE.findall("".join(MIGRATIONS)):
+            for table, has_ids in tables().items():
                 rows += _copy_table(old, new, table)
                 if has_ids:
                     new.continue_ids(table)

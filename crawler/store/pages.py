@@ -37,7 +37,7 @@ class Answer:
 
     page_id: int
     answered_at: int
-    reading: int
+    options_hash: int
     status: int
     reason: str | None = None
     detail: str | None = None
@@ -120,7 +120,7 @@ def forget_validators(db: Database) -> None:
 def mark_checked(db: Database, ids: Collection[int], run_id: int, now: int) -> None:
     db.execute(
         "UPDATE pages SET checked_run = ?, checked_at = ?, failing_since = NULL, failure = NULL,"
-        f" doubted = 0 WHERE id {db.among}",
+        f" quarantined = 0 WHERE id {db.among}",
         run_id,
         now,
         db.numbers(ids),
@@ -140,13 +140,13 @@ def note_failure(db: Database, id: int, failure: str) -> None:
     db.execute("UPDATE pages SET failure = ? WHERE id = ?", failure, id)
 
 
-def validators(db: Database, url: str, reading: int) -> tuple[str | None, str | None]:
-    """None for a doubted page, whose links this run may yet decide to read again."""
+def validators(db: Database, url: str, options_hash: int) -> tuple[str | None, str | None]:
+    """None for a quarantined page, whose links this run may yet decide to read again."""
     row = db.row(
         "SELECT etag, last_modified FROM answers JOIN pages ON id = page_id"
-        " WHERE key = ? AND reading = ? AND doubted = 0",
+        " WHERE key = ? AND options_hash = ? AND quarantined = 0",
         url_key(url),
-        reading,
+        options_hash,
     )
     return row or (None, None)
 
@@ -183,7 +183,7 @@ def healthy_example(db: Database) -> str | None:
 
 
 def delete(db: Database, ids: Iterable[int]) -> None:
-    tables = ("answers", "links", "frontier", "places", "verdicts", "listings", "dead_links")
+    tables = ("answers", "links", "frontier", "link_depths", "verdicts", "listings", "dead_links")
     for chunk in chunks(ids):
         for table in (*tables, "ignored_canonicals"):
             db.execute(f"DELETE FROM {table} WHERE page_id {db.among}", db.numbers(chunk))

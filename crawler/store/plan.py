@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from crawler.store import facts
+from crawler.store import metadata
 from crawler.store.database import Database
 from crawler.store.runs import Stop
 
 
 class Plan(NamedTuple):
     run_id: int
-    lead: int
+    coordinator: int
     """The id of the leading worker."""
     origin: str
     folder: str
@@ -23,9 +23,9 @@ class Plan(NamedTuple):
     options: dict[str, Any]
     """`CrawlOptions.public()`."""
     secrets: Sequence[str] = ()
-    """The marks of the lead's headers and password: see `crawl.credentials`."""
+    """The marks of the coordinator's headers and password: see `crawl.credentials`."""
     needs_cookies: bool = False
-    """The start page gave the lead cookies, so each worker should fetch its own."""
+    """The start page gave the coordinator cookies, so each worker should fetch its own."""
 
     def sees_whole_site(self, stop: Stop) -> bool:
         """Whether a run that ends this way has completed a full pass."""
@@ -33,9 +33,9 @@ class Plan(NamedTuple):
 
 
 def save(db: Database, plan: Plan) -> None:
-    facts.put(db, "plan", plan._asdict())
+    metadata.put(db, "plan", plan._asdict())
 
 
 def load(db: Database) -> Plan | None:
-    stored = facts.get(db, "plan")
+    stored = metadata.get(db, "plan")
     return Plan(**stored) if stored else None

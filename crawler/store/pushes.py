@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from crawler.hashing import url_key
 from crawler.reasons import Reason
-from crawler.store import facts
+from crawler.store import metadata
 from crawler.store.database import Database
-from crawler.store.ledger import Ledger, News, PushState
+from crawler.store.push_log import PushLog, PushState, QueuedUrl
 
 BAIDU, INDEXNOW = "baidu", "indexnow"
 
@@ -32,7 +32,7 @@ _SENT_AND_LISTED = (
 )
 _ONE_PAGE = "l.page_id = (SELECT id FROM pages WHERE key = ?)"
 _REMOVAL_HELD = (
-    "CASE WHEN p.doubted = 0 THEN 0 ELSE"
+    "CASE WHEN p.quarantined = 0 THEN 0 ELSE"
     " (SELECT count(*) FROM verdicts v WHERE v.profile = l.profile AND v.page_id = p.id) END"
 )
 _UNDER = "substr(p.url, 1, ?) = ?"
@@ -44,7 +44,7 @@ class PushRecord(NamedTuple):
     pushed_at: int | None
 
 
-class BaiduQueue(Ledger):
+class BaiduQueue(PushLog):
     """Each listed URL of the main origin, once in its life, the best first."""
 
     def __init__(self, db: Database) -> None:
@@ -52,7 +52,7 @@ class BaiduQueue(Ledger):
         self._waiting = f"{_LISTED} AND {_UNDER} AND NOT EXISTS ({_SENT})"
         self._values = (self.profile, *_prefix(self.origin), BAIDU)
 
-    def waiting(self, limit: int) -> list[News]:
+    def waiting(self, limit: int) -> list[QueuedUrl]:
         rows = self.db.rows(
             f"SELECT p.key, p.url, l.run FROM {self._waiting}"
             f" ORDER BY {_REMOVAL_HELD}, l.run DESC, l.article DESC,"
@@ -60,7 +60,7 @@ class BaiduQueue(Ledger):
             *self._values,
             limit,
         )
-        return [News(*row) for row in rows]
+        return [QueuedUrl(*row) for row in rows]
 
     def holds(self, key: int) -> bool:
         return bool(
@@ -106,13 +106,13 @@ class BaiduQueue(Ledger):
         return bool(state == PushState.UNSURE)
 
 
-class IndexNowQueue(Ledger):
+class IndexNowQueue(PushLog):
     """Each addition, change and removal, on every host."""
 
     def __init__(self, db: Database) -> None:
         super().__init__(db, INDEXNOW, "google")
         # No news of this run or an earlier one is waiting, so their pages need no look-up.
-        self._done: int = (facts.get(db, "indexnow_done") or {}).get(self.profile, 0)
+        self._done: int = (metadata.get(db, "indexnow_done") or {}).get(self.profile, 0)
         self._ended = db.value("SELECT coalesce(max(id), 0) FROM runs WHERE status <> 'open'")
         self._values = (self.profile, self._done, INDEXNOW)
 
@@ -125,7 +125,7 @@ class IndexNowQueue(Ledger):
         " CROSS JOIN listings l WHERE b.key = p.key AND l.profile = p.profile AND l.page_id = b.id)"
     )
 
-    def waiting(self, limit: int, without_origins: Collection[str] = ()) -> list[News]:
+    def waiting(self, limit: int, without_origins: Collection[str] = ()) -> list[QueuedUrl]:
         others = f" AND NOT {_UNDER}" * len(without_origins)
         values = (*self._values, *(value for o in without_origins for value in _prefix(o)))
         rows = self.db.rows(
@@ -137,7 +137,7 @@ class IndexNowQueue(Ledger):
             *values,
             limit - len(rows),
         )
-        return [News(*row) for row in rows]
+        return [QueuedUrl(*row) for row in rows]
 
     def holds(self, key: int) -> bool:
         return any(
@@ -164,11 +164,11 @@ class IndexNowQueue(Ledger):
     def note_empty(self) -> None:
         """Nothing waits. A run that was open when this queue was made may yet bring news."""
         if self._ended != self._done:
-            facts.put(self.db, "indexnow_done", {self.profile: self._ended})
+            metadata.put(self.db, "indexnow_done", {self.profile: self._ended})
 
     def release_unaccepted(self) -> None:
         with self.db.transaction():
-            facts.put(self.db, "indexnow_done", {})
+            metadata.put(self.db, "indexnow_done", {})
             super().release_unaccepted()
 
 

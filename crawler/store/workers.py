@@ -10,10 +10,10 @@ from crawler.store.database import Database, T
 
 
 class DismissedError(BusyError):
-    """This worker's place is gone: it was taken for dead, or its run is over or has a new lead."""
+    """The worker was taken for dead, or its run is over or has a new coordinator."""
 
 
-class Seat:
+class WorkerSession:
     """A worker's right to write. Whoever has lost it cannot commit, however late it comes."""
 
     def __init__(self, db: Database, worker: int) -> None:
@@ -29,7 +29,7 @@ class Seat:
         turn = self._turn = self._turn + 1
 
         def once() -> T:
-            take = "UPDATE workers SET turns = ? WHERE id = ? AND turns < ?"
+            take = "UPDATE workers SET fencing_token = ? WHERE id = ? AND fencing_token < ?"
             if db.execute(take, turn, self.worker, turn):
                 results.append(work())
             elif not db.row("SELECT 1 FROM workers WHERE id = ?", self.worker):
@@ -60,7 +60,7 @@ class Share(NamedTuple):
 
 
 def join(db: Database, name: str = "") -> int:
-    """`name` is what the lead knows the worker's process or job by."""
+    """`name` is what the coordinator knows the worker's process or job by."""
     return int(db.value("INSERT INTO workers (name) VALUES (?) RETURNING id", name))
 
 
@@ -85,7 +85,10 @@ def dismiss(db: Database, name: str, died: bool) -> bool:
 
 def present(db: Database) -> dict[int, tuple[str, int]]:
     """Each worker's name, and a number that rises while it lives."""
-    return {id: (name, turns) for id, name, turns in db.rows("SELECT id, name, turns FROM workers")}
+    return {
+        id: (name, turns)
+        for id, name, turns in db.rows("SELECT id, name, fencing_token FROM workers")
+    }
 
 
 def check_in(
@@ -98,7 +101,7 @@ def check_in(
     paused_until: float,
     backoffs: int,
 ) -> Share:
-    """Pass on any slow-down, and take a fair part of the `limit` in flight. For `Seat.commit`.
+    """Pass on any slow-down, and take a fair part of the `limit` in flight.
 
     A worker takes only slots that the others have given up, so the limit holds while they come
     and go.

@@ -22,7 +22,7 @@ class Visit:
     """The sketch and `barren` of its last answer; None on a first visit."""
 
 
-class Finding(NamedTuple):
+class TrapFinding(NamedTuple):
     barren: str | None
     """The pattern in which this page gave nothing new."""
     refused: Collection[str]

@@ -18,11 +18,11 @@ from crawler.traps.loops import Loops
 from crawler.traps.memory import Recent
 from crawler.traps.sessions import Sessions
 from crawler.traps.steps import sort_steps
-from crawler.traps.visit import Finding, Visit
+from crawler.traps.visit import TrapFinding, Visit
 
-__all__ = ["Finding", "TrapWatch", "Visit", "pattern_of"]
+__all__ = ["TrapFinding", "TrapWatch", "Visit", "pattern_of"]
 
-_SOUND = Finding(None, ())
+_SOUND = TrapFinding(None, ())
 _WORD_END = re.compile(r"[-_,+.]")
 _ITEM = re.compile(r"([A-Za-z]+[-_]\d+)(?:\.\w+)?")
 _MANY_VARIANTS = 4
@@ -53,7 +53,7 @@ class TrapWatch:
         """What to add to those totals. A reward for a find is a negative number."""
         return self._budgets.take_spent()
 
-    def see(self, visit: Visit) -> Finding:
+    def see(self, visit: Visit) -> TrapFinding:
         url, before = visit.url, visit.before
         fresh = not self._sketches.swap(visit.sketch, True) and not visit.unlistable
         if before and before[1] and before[0] == visit.sketch:
@@ -78,7 +78,7 @@ class TrapWatch:
         self._record(page, barren=False, found=before is None)
         return _SOUND
 
-    def _examine(self, visit: Visit, page: Address, fresh: bool) -> Finding:
+    def _examine(self, visit: Visit, page: Address, fresh: bool) -> TrapFinding:
         examined = self._examined.get(page.pattern) or 0
         self._examined.swap(page.pattern, examined + 1)
         was_trap = visit.before is not None and self._budgets.is_trap(page.pattern)
@@ -103,7 +103,7 @@ class TrapWatch:
             if barren or not _is_vouched_for(claim, page):
                 spent = closed or run > _LONGEST_RUN.get(claim.trust, run)
                 refused.update(self._settle(claim, page, spent))
-        return Finding(page.pattern if barren else None, refused)
+        return TrapFinding(page.pattern if barren else None, refused)
 
     def _record(self, page: Address, barren: bool, found: bool, filters: int = 0) -> None:
         self._calendars.note(page, barren)

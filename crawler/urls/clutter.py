@@ -130,7 +130,7 @@ _ARTICLE = re.compile(
 )
 
 
-class Table:
+class ClutterTable:
     """Finds the row for an address. Most match none, and cost one search of path and query."""
 
     def __init__(self, rows: tuple[Row, ...], folder: str = "/") -> None:

@@ -28,7 +28,7 @@ class _ParamRule(NamedTuple):
 
 
 class UrlRules:
-    """Every method takes a resolved URL; all but `adopt` take one that `adopt` returned."""
+    """Every method takes a resolved URL; all but `normalise` take one that `normalise` returned."""
 
     def __init__(self, origin: str, folder: str, options: "CrawlOptions") -> None:
         self._origin = origin
@@ -36,8 +36,8 @@ class UrlRules:
         self._folder = comparable(folder)
         self._subdomains = options.subdomains
         self._render_all = options.render and not options.render_only
-        self._never_requested = clutter.Table(clutter.NEVER_REQUESTED, self._folder)
-        self._followed_only = clutter.Table(clutter.FOLLOWED_ONLY)
+        self._never_requested = clutter.ClutterTable(clutter.NEVER_REQUESTED, self._folder)
+        self._followed_only = clutter.ClutterTable(clutter.FOLLOWED_ONLY)
 
         glob = partial(Glob, origin=origin)
         self._allow = [*map(glob, options.allow)]
@@ -62,10 +62,10 @@ class UrlRules:
 
         spelling = [(g.typed, drop, keep) for g, drop, keep in params]
         shaping = (self._folder, options.subdomains, sorted(set(options.allow)), spelling)
-        self.reading = hash64(ascii(shaping).encode()) & 0x7FFFFFFF
+        self.options_hash = hash64(ascii(shaping).encode()) & 0x7FFFFFFF
         """Links that were stored under another value have to be read again."""
 
-    def adopt(self, url: str) -> str | None:
+    def normalise(self, url: str) -> str | None:
         """The URL as this site spells it, or None if it is not the site's."""
         origin = self._origin
         if not url.startswith(self._root):

@@ -12,7 +12,7 @@ _XML_SPACE = " \t\n\r"
 _MOST_REMEMBERED = 5_000
 
 
-class Entries:
+class EntryChecks:
     def __init__(
         self, root: Element, result: FileResult, profile: Profile, addresses: Addresses
     ) -> None:

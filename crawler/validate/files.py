@@ -3,7 +3,7 @@
 import re
 
 from crawler.exporters.profiles import NAMESPACES, Profile
-from crawler.lists.document import Document
+from crawler.lists.document import ListDocument
 from crawler.lists.markup import (
     DECLARATION,
     Element,
@@ -14,7 +14,7 @@ from crawler.lists.markup import (
 )
 from crawler.lists.sitemap import items_in
 from crawler.validate.addresses import Addresses
-from crawler.validate.entries import Entries
+from crawler.validate.entries import EntryChecks
 from crawler.validate.result import FileResult
 
 _KINDS = {"urlset": "urlset", "sitemapindex": "index"}
@@ -28,7 +28,7 @@ _SOUND_DECLARATION = re.compile(
 
 
 def check_file(
-    document: Document, result: FileResult, profile: Profile, addresses: Addresses
+    document: ListDocument, result: FileResult, profile: Profile, addresses: Addresses
 ) -> list[tuple[str, int]]:
     """Fill `result` in, and return the parts of an index."""
     result.size = document.size
@@ -53,7 +53,7 @@ def check_file(
 
 
 def _check_text(
-    document: Document, result: FileResult, addresses: Addresses, too_long: str | None
+    document: ListDocument, result: FileResult, addresses: Addresses, too_long: str | None
 ) -> None:
     result.kind = "txt"
     if document.head.startswith("\ufeff"):
@@ -72,7 +72,7 @@ def _check_text(
 
 
 def _check_xml(
-    document: Document, result: FileResult, profile: Profile, addresses: Addresses
+    document: ListDocument, result: FileResult, profile: Profile, addresses: Addresses
 ) -> list[tuple[str, int]]:
     checker = None
     try:
@@ -109,7 +109,7 @@ def _check_declaration(head: str, result: FileResult) -> None:
 
 def _check_root(
     root: Element, result: FileResult, profile: Profile, addresses: Addresses
-) -> Entries | None:
+) -> EntryChecks | None:
     """The checker for this root's entries; None for a feed."""
     name, line = local_name(root), line_of(root)
     result.kind = _KINDS.get(name, "feed")
@@ -121,6 +121,6 @@ def _check_root(
         result.add("index", line)
     if root.tag != f"{{{NAMESPACES['sitemap']}}}{name}":
         result.add("namespace", line, name, expected=NAMESPACES["sitemap"])
-    checker = Entries(root, result, profile, addresses)
+    checker = EntryChecks(root, result, profile, addresses)
     checker.check_no_text(root.text, root)
     return checker

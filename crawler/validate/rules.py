@@ -7,7 +7,7 @@ from crawler.i18n import N_
 Severity = Literal["error", "warning"]
 
 
-class Rule(NamedTuple):
+class ValidationRule(NamedTuple):
     severity: Severity
     message: str
     remedy: str
@@ -15,12 +15,12 @@ class Rule(NamedTuple):
     """A profile whose engine is not known to enforce this, so that it is only a warning there."""
 
 
-def _error(message: str, remedy: str, unsure_for: str = "") -> Rule:
-    return Rule("error", message, remedy, unsure_for)
+def _error(message: str, remedy: str, unsure_for: str = "") -> ValidationRule:
+    return ValidationRule("error", message, remedy, unsure_for)
 
 
-def _warning(message: str, remedy: str) -> Rule:
-    return Rule("warning", message, remedy)
+def _warning(message: str, remedy: str) -> ValidationRule:
+    return ValidationRule("warning", message, remedy)
 
 
 _SPLIT = N_("Split it into several files.")

@@ -91,16 +91,16 @@ def _opened(source: Source, result: FileResult) -> Iterator[tuple[IO[bytes], Sou
 
 def _download(url: str) -> tuple[bytes, str]:
     """The body, and the address that served it, which decides what the file may list."""
-    from crawler.fetch.faults import explain
     from crawler.fetch.once import fetch_once
     from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
+    from crawler.fetch.transport_errors import explain
 
     for _hop in range(MOST_REDIRECTS + 1):
-        reply = fetch_once(url, timeout=_TIMEOUT)
-        if reply.status == 200 and not reply.fault:
-            return reply.body, url
-        if (target := redirect_target(reply, url)) is None:
-            raise SitecombError(explain(reply, without_credentials(url)))
+        response = fetch_once(url, timeout=_TIMEOUT)
+        if response.status == 200 and not response.transport_error:
+            return response.body, url
+        if (target := redirect_target(response, url)) is None:
+            raise SitecombError(explain(response, without_credentials(url)))
         if not same_host(target, url):
             message = _("It redirects to {url} on another host. Validate that address by itself.")
             raise SitecombError(message.format(url=without_credentials(target)))

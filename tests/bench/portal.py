@@ -116,11 +116,11 @@ class _Connection(asyncio.Protocol):
         loop = asyncio.get_running_loop()
         due, body = loop.time() + self._latency, self._portal.body(request)
         head = b"HTTP/1.1 %d -\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n"
-        reply = head % (200, len(body)) + body if body else head % (404, 0)
+        response = head % (200, len(body)) + body if body else head % (404, 0)
         if self._latency:
-            loop.call_at(due, self._send, reply)
+            loop.call_at(due, self._send, response)
         else:
-            self._send(reply)
+            self._send(response)
 
 
 def _serve(portal, listener, latency):

@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from crawler import api
-from crawler.store.workers import Seat
+from crawler.store.workers import WorkerSession
 from tests.bench.measure import SITECOMB, timed
 from tests.bench.portal import Portal
 from tests.support.postgres import PostgresServer
@@ -58,7 +58,7 @@ def cost(scratch, postgres):
     with Portal(20_000).served() as origin:
         for name, state in (("SQLite", scratch()), ("PostgreSQL", postgres.new_database())):
             spent, started = Counter(), time.process_time()
-            with patch.object(Seat, "commit", _timing(Seat.commit, spent)):
+            with patch.object(WorkerSession, "commit", _timing(WorkerSession.commit, spent)):
                 options = {"output": scratch(), "state": str(state), "concurrency": 32}
                 pages = api.crawl(origin, workers=1, **options).listed
             spent["processor"] = time.process_time() - started
@@ -74,11 +74,11 @@ def cost(scratch, postgres):
 
 
 def _timing(commit, spent):
-    def timed_commit(seat, work, shared=False):
+    def timed_commit(session, work, shared=False):
         part = "lease" if shared else _PARTS.get(getattr(work, "__name__", ""), "commit")
         started = time.perf_counter()
         try:
-            return commit(seat, work, shared)
+            return commit(session, work, shared)
         finally:
             spent[part] += time.perf_counter() - started
 

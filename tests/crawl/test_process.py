@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from crawler.crawl import conclude
 from crawler.crawl.job import Job
 from crawler.pipelines.dedupe import DedupePipeline
-from crawler.publish import conclude
 from tests.support.pages import articles, error, page
 
 PROJECT = Path(__file__).resolve().parents[2]

@@ -7,8 +7,8 @@ import zlib
 import brotli
 import pytest
 
-from crawler.fetch.faults import explain
-from crawler.fetch.messages import PAGE_LIMIT, Ask, Fault, Reply
+from crawler.fetch.messages import PAGE_LIMIT, Request, Response, TransportError
+from crawler.fetch.transport_errors import explain
 from tests.support.fetching import fetch, fetch_all
 from tests.support.pages import file, html, page, prose
 from tests.support.site import Answer
@@ -18,9 +18,9 @@ HTML = {"Content-Type": "text/html"}
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
 
 
-def ask(site, answer, document=False, **options):
+def request(site, answer, document=False, **options):
     site.fallback = answer
-    return fetch(Ask(site.url("/"), document=document), **options)
+    return fetch(Request(site.url("/"), document=document), **options)
 
 
 def packed(body, coding):
@@ -28,10 +28,12 @@ def packed(body, coding):
 
 
 def test_headers_are_lower_case_latin_1_and_joined(site):
-    reply = ask(site, page(headers={"X-Robots-Tag": ["noindex", "nofollow"], "X-Name": "\xe4\xb8"}))
-    assert reply.headers["x-robots-tag"] == "noindex\nnofollow"
-    assert reply.headers["x-name"] == "\xe4\xb8"
-    assert reply.latency > 0
+    response = request(
+        site, page(headers={"X-Robots-Tag": ["noindex", "nofollow"], "X-Name": "\xe4\xb8"})
+    )
+    assert response.headers["x-robots-tag"] == "noindex\nnofollow"
+    assert response.headers["x-name"] == "\xe4\xb8"
+    assert response.latency > 0
 
 
 @pytest.mark.parametrize(
@@ -45,10 +47,10 @@ def test_headers_are_lower_case_latin_1_and_joined(site):
     ],
 )
 def test_only_the_answers_own_headers_count(site, wire):
-    reply = ask(site, Answer(wire=wire))
-    assert (reply.status, reply.body, reply.fault) == (200, b"<p>", None)
-    assert reply.headers["content-type"] == "text/html"
-    assert "link" not in reply.headers
+    response = request(site, Answer(wire=wire))
+    assert (response.status, response.body, response.transport_error) == (200, b"<p>", None)
+    assert response.headers["content-type"] == "text/html"
+    assert "link" not in response.headers
 
 
 @pytest.mark.parametrize(
@@ -66,8 +68,8 @@ def test_only_the_answers_own_headers_count(site, wire):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_compression(site, coding, body):
-    reply = ask(site, packed(body, coding))
-    assert (reply.body, reply.size, reply.fault) == (PAGE, len(body), None)
+    response = request(site, packed(body, coding))
+    assert (response.body, response.size, response.transport_error) == (PAGE, len(body), None)
 
 
 @pytest.mark.parametrize(
@@ -85,23 +87,27 @@ def test_compression(site, coding, body):
     ],
 )
 def test_half_an_answer_is_a_fault(site, answer):
-    reply = ask(site, answer)
-    assert (reply.fault, reply.body, reply.sent) == (Fault.CUT, b"", True)
+    response = request(site, answer)
+    assert (response.transport_error, response.body, response.sent) == (
+        TransportError.CUT,
+        b"",
+        True,
+    )
 
 
 @pytest.mark.parametrize("status", [301, 404, 503])
 def test_an_error_keeps_its_status_however_its_page_ends(site, status):
     for answer in Answer(PAGE, status, HTML, cut_after=9), Answer(PAGE * 4000, status, HTML):
-        reply = ask(site, answer)
-        assert (reply.status, reply.fault) == (status, None)
+        response = request(site, answer)
+        assert (response.status, response.transport_error) == (status, None)
 
 
 def test_the_size_limit_is_exact_and_larger_for_documents(site):
-    assert len(ask(site, file(b" " * PAGE_LIMIT, "text/html")).body) == PAGE_LIMIT
+    assert len(request(site, file(b" " * PAGE_LIMIT, "text/html")).body) == PAGE_LIMIT
     over = b" " * (PAGE_LIMIT + 1)
     for answer in file(over, "text/html"), packed(gzip.compress(over, 1), "gzip"):
-        assert ask(site, answer).fault is Fault.TOO_LARGE
-        assert len(ask(site, answer, document=True).body) == len(over)
+        assert request(site, answer).transport_error is TransportError.TOO_LARGE
+        assert len(request(site, answer, document=True).body) == len(over)
 
 
 @pytest.mark.parametrize("coding", ["gzip", "br"])
@@ -109,10 +115,10 @@ def test_a_bomb_is_not_unpacked(site, coding):
     filler = bytes(8 * PAGE_LIMIT)
     bomb = gzip.compress(filler, 1) if coding == "gzip" else brotli.compress(filler, quality=2)
     tracemalloc.start()
-    reply = ask(site, packed(bomb, coding))
+    response = request(site, packed(bomb, coding))
     _now, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert reply.fault is Fault.TOO_LARGE
+    assert response.transport_error is TransportError.TOO_LARGE
     assert peak < 5 * PAGE_LIMIT
 
 
@@ -120,17 +126,27 @@ def test_a_bomb_is_not_unpacked(site, coding):
     "headers", [{"Content-Type": "video/mp4"}, {"Content-Type": "a/b", "Content-Length": None}, {}]
 )
 def test_a_large_download_is_abandoned(site, headers):
-    reply = ask(site, Answer(bytes(8 << 20), headers=headers))
-    assert (reply.status, reply.fault, reply.body, reply.is_html) == (200, None, b"", False)
-    assert reply.size < 200_000
+    response = request(site, Answer(bytes(8 << 20), headers=headers))
+    assert (response.status, response.transport_error, response.body, response.is_html) == (
+        200,
+        None,
+        b"",
+        False,
+    )
+    assert response.size < 200_000
 
 
 def test_small_files_error_pages_and_304s_keep_the_connection(site):
     site.etags = True
     site.routes = {"/icon": file(bytes(9000), "image/png"), "/gone": Answer(PAGE * 20, 404, HTML)}
     etag = fetch(site.url("/icon")).headers["etag"]
-    asks = [site.url("/icon"), site.url("/gone"), Ask(site.url("/icon"), etag), site.url("/")]
-    assert [reply.status for reply in fetch_all(*asks)] == [200, 404, 304, 404]
+    requests = [
+        site.url("/icon"),
+        site.url("/gone"),
+        Request(site.url("/icon"), etag),
+        site.url("/"),
+    ]
+    assert [response.status for response in fetch_all(*requests)] == [200, 404, 304, 404]
     assert len({visit.connection for visit in site.visits[1:]}) == 1
 
 
@@ -152,18 +168,21 @@ def test_small_files_error_pages_and_304s_keep_the_connection(site):
     ids=lambda value: repr(value)[:24],
 )
 def test_what_is_html(site, content_type, body, is_html):
-    reply = ask(site, file(body, content_type))
-    assert (reply.is_html, reply.body) == (is_html, body if is_html else b"")
-    assert ask(site, file(body, content_type), document=True).body == body
+    response = request(site, file(body, content_type))
+    assert (response.is_html, response.body) == (is_html, body if is_html else b"")
+    assert request(site, file(body, content_type), document=True).body == body
 
 
 def test_a_slow_page_costs_only_itself(site):
     site.routes = {"/slow": page(delay=60), "/": page()}
     slow, quick = fetch_all(site.url("/slow"), site.url("/"), together=True, timeout=1)
-    assert (slow.fault, slow.sent, quick.status) == (Fault.TIMEOUT, True, 200)
+    assert (slow.transport_error, slow.sent, quick.status) == (TransportError.TIMEOUT, True, 200)
 
 
 def test_each_fault_has_its_own_advice():
-    advice = {explain(Reply(fault=fault, detail="{why}"), "http://a.test/") for fault in Fault}
-    assert len(advice) == len(Fault)
+    advice = {
+        explain(Response(transport_error=transport_error, detail="{why}"), "http://a.test/")
+        for transport_error in TransportError
+    }
+    assert len(advice) == len(TransportError)
     assert all("http://a.test/" in text and "{why}" in text for text in advice)

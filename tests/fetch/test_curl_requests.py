@@ -8,10 +8,10 @@ from crawler.cli.model_options import flag
 from crawler.config.options import parse_options
 from crawler.errors import UsageError
 from crawler.fetch.curl import Client
-from crawler.fetch.faults import explain
-from crawler.fetch.messages import Ask, Fault
+from crawler.fetch.messages import Request, TransportError
 from crawler.fetch.network import check_network_options
 from crawler.fetch.proxies import proxy_for
+from crawler.fetch.transport_errors import explain
 from tests.support.fetching import fetch, fetch_all, options_with
 from tests.support.pages import error, page, redirect
 
@@ -73,9 +73,9 @@ def test_no_proxy(monkeypatch, no_proxy, origin, direct):
 def test_a_failing_proxy_is_named_without_its_password(site, dead_origin, monkeypatch, proxy, url):
     site.fallback = error(407)
     monkeypatch.setenv("all_proxy", proxy.format(dead=dead_origin[7:], live=site.origin[7:]))
-    reply = fetch(url)
-    assert reply.fault is Fault.PROXY
-    assert "hush" not in explain(reply, url)
+    response = fetch(url)
+    assert response.transport_error is TransportError.PROXY
+    assert "hush" not in explain(response, url)
 
 
 def test_default_headers(site):
@@ -87,9 +87,9 @@ def test_default_headers(site):
 
 def test_secrets_go_with_trusted_requests_only(site):
     site.routes["/"] = page(headers={"Set-Cookie": "theirs=1"})
-    asks = [Ask(site.url("/"), trusted=trusted) for trusted in (True, False, True)]
+    requests = [Request(site.url("/"), trusted=trusted) for trusted in (True, False, True)]
     secrets = {"header": ["X-Pass: open", "Cookie: mine=2", "X-Empty:"], "auth": "me:p:w"}
-    fetch_all(*asks, user_agent="comb", **secrets)
+    fetch_all(*requests, user_agent="comb", **secrets)
     _first, untrusted, trusted = (visit.headers for visit in site.visits)
     assert (trusted["X-Pass"], trusted["X-Empty"]) == ("open", "")
     assert trusted["Authorization"] == "Basic bWU6cDp3"
@@ -103,8 +103,8 @@ def test_cookies_reach_every_handle_and_end_with_the_client(site):
 
     async def run():
         client = Client(options_with())
-        await client.fetch(Ask(site.url("/")))
-        await asyncio.gather(*(client.fetch(Ask(site.url("/next"))) for _ in range(4)))
+        await client.fetch(Request(site.url("/")))
+        await asyncio.gather(*(client.fetch(Request(site.url("/next"))) for _ in range(4)))
         await client.close()
 
     asyncio.run(run())
@@ -117,7 +117,7 @@ def test_cookies_reach_every_handle_and_end_with_the_client(site):
     [('W/"a b"', True), ('"caf\xe9"', True), ('"a"\r\nX-Evil: 1', False), ('"a"\n"b"', False)],
 )
 def test_validators_go_as_given_or_not_at_all(site, value, sent):
-    fetch_all(Ask(site.url("/"), etag=value, last_modified=value), site.url("/"))
+    fetch_all(Request(site.url("/"), etag=value, last_modified=value), site.url("/"))
     first, second = (visit.headers for visit in site.visits)
     assert first["If-None-Match"] == first["If-Modified-Since"] == (value if sent else None)
     assert first["X-Evil"] is second["If-None-Match"] is None
@@ -125,14 +125,14 @@ def test_validators_go_as_given_or_not_at_all(site, value, sent):
 
 def test_a_redirect_is_not_followed(site):
     site.routes["/"] = redirect("/there")
-    reply = fetch(site.url("/"))
-    assert (reply.status, reply.headers["location"], site.targets) == (301, "/there", ["/"])
+    response = fetch(site.url("/"))
+    assert (response.status, response.headers["location"], site.targets) == (301, "/there", ["/"])
 
 
 def test_only_http_is_spoken(tmp_path):
     (tmp_path / "local.html").write_text("<html>")
-    reply = fetch(Ask((tmp_path / "local.html").as_uri(), document=True))
-    assert reply.fault and not reply.body
+    response = fetch(Request((tmp_path / "local.html").as_uri(), document=True))
+    assert response.transport_error and not response.body
 
 
 def test_resolve(site):
@@ -168,12 +168,12 @@ def test_cancelling_and_closing_end_requests(site):
 
     async def run():
         client = Client(options_with())
-        cancelled, left = (client.fetch(Ask(site.url("/slow"))) for _ in range(2))
+        cancelled, left = (client.fetch(Request(site.url("/slow"))) for _ in range(2))
         await asyncio.to_thread(site.wait_for_visits, 2)
         cancelled.cancel()
-        reply = await client.fetch(Ask(site.url("/")))
+        response = await client.fetch(Request(site.url("/")))
         await client.close()
         await asyncio.wait([left])
-        return reply.status, left.cancelled()
+        return response.status, left.cancelled()
 
     assert asyncio.run(run()) == (200, True)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from crawler.fetch.messages import Fault
+from crawler.fetch.messages import TransportError
 from crawler.fetch.once import fetch_once
 from tests.support.fetching import options_with
 from tests.support.pages import file, page, redirect
@@ -20,9 +20,9 @@ def test_any_body_is_kept(site):
 @pytest.mark.parametrize("body", [b"", b"a\0b", bytes(2 << 20)], ids=len)
 def test_post(site, body):
     site.routes["/"] = redirect("/again", 307)
-    reply = fetch_once(site.origin, body=body, headers={"Content-Type": "a/b"}, follow=True)
+    response = fetch_once(site.origin, body=body, headers={"Content-Type": "a/b"}, follow=True)
     [visit] = site.visits
-    assert (reply.status, visit.method, visit.body) == (307, "POST", body)
+    assert (response.status, visit.method, visit.body) == (307, "POST", body)
     assert visit.headers.get_all("Content-Type") == ["a/b"]
     assert visit.headers["Content-Length"] == str(len(body))
 
@@ -55,9 +55,9 @@ def test_a_password_does_not_follow_a_redirect_out_of_https(nginx, site, monkeyp
 
 def test_faults(site, dead_origin):
     site.fallback = page(delay=60)
-    assert fetch_once(dead_origin).fault is Fault.REFUSED
-    assert fetch_once(site.origin, timeout=0.2).fault is Fault.TIMEOUT
-    assert fetch_once("http://[oops/").fault is Fault.DNS
+    assert fetch_once(dead_origin).transport_error is TransportError.REFUSED
+    assert fetch_once(site.origin, timeout=0.2).transport_error is TransportError.TIMEOUT
+    assert fetch_once("http://[oops/").transport_error is TransportError.DNS
 
 
 def test_it_is_light_and_yields_to_ctrl_c(site):

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 import trustme
 
-from crawler.fetch.messages import Ask, Fault
+from crawler.fetch.messages import Request, TransportError
 from crawler.fetch.once import fetch_once
 from tests.support.fetching import fetch, fetch_all, options_with
 from tests.support.pages import html, prose
@@ -23,8 +23,8 @@ def test_pages_come_compressed_and_targets_go_as_spelt(nginx, http2):
     (server.root / "index.html").write_bytes(PAGE)
     targets = [f"/%e4%b8%ad/a%2Fb?n={number}&q=%e4" for number in range(12)]
     urls = [server.tls_origin + target for target in targets]
-    replies = fetch_all(*urls, together=True, ca_file=server.ca_file)
-    assert all(reply.body == PAGE and reply.size < len(PAGE) for reply in replies)
+    responses = fetch_all(*urls, together=True, ca_file=server.ca_file)
+    assert all(response.body == PAGE and response.size < len(PAGE) for response in responses)
     server.stop()
     protocols, connections, _statuses, seen = map(set, zip(*server.log(), strict=True))
     assert protocols == {"HTTP/2.0" if http2 else "HTTP/1.1"}
@@ -38,8 +38,10 @@ def test_http2_keeps_its_connection_past_a_download_and_a_304(nginx):
     (server.root / "film.mp4").write_bytes(bytes(8 << 20))
     home = server.tls_origin + "/"
     etag = fetch(server.origin + "/").headers["etag"]
-    film, same, whole = fetch_all(home + "film.mp4", Ask(home, etag), home, ca_file=server.ca_file)
-    assert (film.status, film.fault, film.body) == (200, None, b"")
+    film, same, whole = fetch_all(
+        home + "film.mp4", Request(home, etag), home, ca_file=server.ca_file
+    )
+    assert (film.status, film.transport_error, film.body) == (200, None, b"")
     assert (same.status, whole.body) == (304, PAGE)
     server.stop()
     assert len({entry[1] for entry in server.log() if entry[0] == "HTTP/2.0"}) == 1
@@ -48,7 +50,9 @@ def test_http2_keeps_its_connection_past_a_download_and_a_304(nginx):
 def test_an_unknown_authority_is_refused_until_it_is_named(nginx, monkeypatch, tmp_path):
     server = nginx()
     url = server.tls_origin + "/"
-    assert fetch(url).fault is fetch_once(url).fault is Fault.CERTIFICATE
+    assert (
+        fetch(url).transport_error is fetch_once(url).transport_error is TransportError.CERTIFICATE
+    )
     saved = tmp_path / "from notepad.crt"
     saved.write_text("# 公司\n" + server.ca_file.read_text(), "utf-8-sig", newline="\r\n")
     assert fetch(url, ca_file=saved).status == 403
@@ -69,36 +73,39 @@ def test_an_unknown_authority_is_refused_until_it_is_named(nginx, monkeypatch, t
 )
 def test_a_wrong_or_expired_certificate_is_refused(nginx, certificate):
     server = nginx(**certificate)
-    reply = fetch(server.tls_origin + "/", ca_file=server.ca_file)
-    assert (reply.fault, reply.sent) == (Fault.CERTIFICATE, False)
+    response = fetch(server.tls_origin + "/", ca_file=server.ca_file)
+    assert (response.transport_error, response.sent) == (TransportError.CERTIFICATE, False)
 
 
 def test_resolve_checks_the_certificate_of_the_name(nginx):
     server = nginx(names=["staging.test"])
     place = f"staging.test:{server.tls_port}"
-    reply = fetch(f"https://{place}/", ca_file=server.ca_file, resolve=[f"{place}:127.0.0.1"])
-    assert reply.status == 403
+    response = fetch(f"https://{place}/", ca_file=server.ca_file, resolve=[f"{place}:127.0.0.1"])
+    assert response.status == 403
 
 
 def test_https_on_a_plain_port(site):
-    assert fetch(f"https://127.0.0.1:{site.port}/").fault is Fault.TLS
+    assert fetch(f"https://127.0.0.1:{site.port}/").transport_error is TransportError.TLS
 
 
 @pytest.mark.parametrize(
-    ("framing", "fault"), [(b"", None), (b"Content-Length: 99999\r\n", Fault.CUT)]
+    ("framing", "fault"), [(b"", None), (b"Content-Length: 99999\r\n", TransportError.CUT)]
 )
-def test_a_server_that_hangs_up_without_farewell(tmp_path, framing, fault):
+def test_a_server_that_hangs_up_without_farewell(tmp_path, framing, transport_error):
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as threads:
         url = f"https://127.0.0.1:{listener.getsockname()[1]}/"
-        reply = threads.submit(fetch, url, ca_file=tmp_path / "ca.pem")
+        response = threads.submit(fetch, url, ca_file=tmp_path / "ca.pem")
         listener.settimeout(30)
         with context.wrap_socket(listener.accept()[0], server_side=True) as connection:
             connection.recv(65536)
             connection.sendall(b"HTTP/1.0 200 OK\r\n" + framing + b"\r\n" + PAGE)
-    assert (reply.result().fault, reply.result().body) == (fault, b"" if fault else PAGE)
+    assert (response.result().transport_error, response.result().body) == (
+        transport_error,
+        b"" if transport_error else PAGE,
+    )
 
 
 def relay(source, sink):
@@ -126,11 +133,15 @@ def test_a_tunnel_neither_adds_headers_nor_sees_them(nginx, monkeypatch, trusted
         listener.settimeout(30)
         monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{listener.getsockname()[1]}")
         connect = threads.submit(tunnel_once, listener, server.tls_port, threads)
-        ask = Ask("https://example.test/%e4", trusted=True)
-        reply = fetch(ask, ca_file=server.ca_file if trusted else None, header=["X-Pass: hush"])
+        request = Request("https://example.test/%e4", trusted=True)
+        response = fetch(
+            request, ca_file=server.ca_file if trusted else None, header=["X-Pass: hush"]
+        )
         assert connect.result().startswith(b"CONNECT example.test:443 ")
         assert b"hush" not in connect.result()
-    assert "x-robots-tag" not in reply.headers
-    assert (reply.status, reply.fault) == ((200, None) if trusted else (0, Fault.CERTIFICATE))
+    assert "x-robots-tag" not in response.headers
+    assert (response.status, response.transport_error) == (
+        (200, None) if trusted else (0, TransportError.CERTIFICATE)
+    )
     server.stop()
     assert [entry[3] for entry in server.log()] == ["/%e4"] * trusted

@@ -114,7 +114,7 @@ def test_the_option_reaches_workers(sitecomb, site, tmp_path):
     # Python runs this at the start of each process.
     (tmp_path / "sitecustomize.py").write_text(
         "import sys\n"
-        "if 'crawler.crawl.worker' in sys.orig_argv:\n"
+        "if 'crawler.crawl.worker_main' in sys.orig_argv:\n"
         "    from crawler.i18n import _\n"
         "    print('worker:', _('Baidu'), file=sys.stderr)\n"
     )

@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote
 
 import pytest
 
-from crawler.page.missing import missing_signature
+from crawler.page.missing import soft_404_signature
 
 ASKED = [
     "/k3x9q7w2m5z8",
@@ -19,7 +19,7 @@ LIST = '<h2>Latest</h2><ul><li><a href="/post/{}">Post</a></ul>'
 
 
 def signature(html, target):
-    return missing_signature(html.encode(), f"http://site.test{target}", {})
+    return soft_404_signature(html.encode(), f"http://site.test{target}", {})
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.config.options import parse_options
-from crawler.crawl.linkcache import LinkCache
+from crawler.crawl.link_cache import LinkCache
 from crawler.page.model import Page
 from crawler.urls.rules import UrlRules
 

@@ -6,7 +6,7 @@ from crawler.config.keys import PushKeys
 from crawler.hashing import url_key
 from crawler.push import calls
 from crawler.push.run import push
-from crawler.store import facts
+from crawler.store import metadata
 from crawler.store.location import locate
 
 
@@ -23,7 +23,7 @@ class Published:
 
     def set(self, **values):
         for name, value in values.items():
-            facts.put(self.db, name, value)
+            metadata.put(self.db, name, value)
 
     def next_run(self, status="done"):
         self.run = self.db.value(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.store.ledger import PushState
+from crawler.store.push_log import PushState
 from crawler.store.pushes import backlog, state_of
 from tests.support.engines import baidu_error
 from tests.support.pages import error, page, redirect

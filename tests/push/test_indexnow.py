@@ -2,7 +2,7 @@ import pytest
 
 from crawler.config.keys import PushKeys
 from crawler.push.run import push
-from crawler.store.ledger import PushState
+from crawler.store.push_log import PushState
 from crawler.store.pushes import backlog, state_of
 from tests.support.pages import error, file, page
 from tests.support.site import Answer

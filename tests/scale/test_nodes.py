@@ -69,16 +69,16 @@ def spread(sitecomb, portal, nodes, configure, postgres, state):
     senders = Senders(portal.site)
     portal.throttle(until=lambda: len(senders.requests) >= 3)
     senders.roots += [node.pid for node in nodes]
-    lead = sitecomb.start("run", "--json")
+    coordinator = sitecomb.start("run", "--json")
     senders.wait_for(3)
-    return lead, senders
+    return coordinator, senders
 
 
 @needs_proc
 def test_three_jobs_write_the_files_of_one_worker(baidu, sitecomb, portal, nodes, spread):
-    lead, senders = spread
+    coordinator, senders = spread
     assert sorted(len(node.jobs("running")) for node in nodes) == [1, 2]
-    sitecomb.finish(lead, code=None)
+    sitecomb.finish(coordinator, code=None)
     assert sitecomb.files() == portal.files
     assert portal.repeats() < 0.01 * len(portal.routes)
     assert senders.requests.total() == len(portal.routes)
@@ -134,14 +134,14 @@ def test_without_a_usable_node_the_coordinator_crawls_and_says_why(
 def test_a_killed_job_a_killed_node_and_a_restart_lose_nothing(
     sitecomb, portal, nodes, postgres, spread
 ):
-    lead, senders = spread
+    coordinator, senders = spread
     portal.throttle(until=lambda: len(senders.requests) >= 5)
     survivor, doomed = sorted(nodes, key=lambda node: -len(node.jobs("running")))
     os.kill(survivor.jobs("running")[0]["pid"], signal.SIGKILL)
     doomed.kill()
     senders.wait_for(5)
     postgres.restart()
-    [outcome] = sitecomb.finish(lead).json["sites"]
+    [outcome] = sitecomb.finish(coordinator).json["sites"]
     assert sitecomb.files() == portal.files
     assert "nodes" not in outcome["problems"]
     assert f":{doomed.port} does not answer" in outcome["summary"]["warnings"][0]

@@ -17,14 +17,14 @@ def test_a_crash_of_the_server_loses_nothing(sitecomb, portal, postgres):
     sitecomb.state = postgres.new_database()
     senders = Senders(portal.site)
     portal.throttle(until=lambda: len(senders.requests) >= 3)
-    lead = sitecomb.start_crawl(*portal.options, "--workers", 3)
-    senders.roots.append(lead.pid)
+    coordinator = sitecomb.start_crawl(*portal.options, "--workers", 3)
+    senders.roots.append(coordinator.pid)
     senders.wait_for(3)
     portal.site.wait_for_visits(len(portal.site.visits) + 60)
     postgres.crash()
     assert not sitecomb.files()
     postgres.start()
-    sitecomb.finish(lead)
+    sitecomb.finish(coordinator)
     assert sitecomb.files() == portal.files
     assert portal.repeats() == 0
 
@@ -32,13 +32,13 @@ def test_a_crash_of_the_server_loses_nothing(sitecomb, portal, postgres):
 def test_ctrl_c_does_not_wait_for_the_server(sitecomb, portal, postgres):
     sitecomb.state = postgres.new_database()
     portal.throttle(until=lambda: False)
-    lead = sitecomb.start_crawl()
+    coordinator = sitecomb.start_crawl()
     portal.site.wait_for_visits(12)
     postgres.crash()
     try:
         time.sleep(0.5)
-        lead.send_signal(signal.SIGINT)
-        sitecomb.finish(lead, code=130, timeout=60)
+        coordinator.send_signal(signal.SIGINT)
+        sitecomb.finish(coordinator, code=130, timeout=60)
     finally:
         postgres.start()
 

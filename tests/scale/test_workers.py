@@ -25,17 +25,17 @@ def start(sitecomb, any_state):
         if portal:
             portal.throttle(until=lambda: len(senders.requests) >= 3)
             options += portal.options
-        lead = sitecomb.start_crawl("--workers", 3, "--json", *options)
-        senders.roots.append(lead.pid)
-        return lead, senders
+        coordinator = sitecomb.start_crawl("--workers", 3, "--json", *options)
+        senders.roots.append(coordinator.pid)
+        return coordinator, senders
 
     return start_crawl
 
 
 def test_three_workers_write_the_files_of_one(sitecomb, portal, start):
     portal.site.most_in_flight = 0
-    lead, senders = start("--concurrency", 7, portal=portal)
-    sitecomb.finish(lead)
+    coordinator, senders = start("--concurrency", 7, portal=portal)
+    sitecomb.finish(coordinator)
     assert len(senders.requests) == 3
     assert sitecomb.files() == portal.files
     assert portal.repeats() < 0.01 * len(portal.routes)
@@ -50,34 +50,34 @@ def test_run_starts_workers_too_and_one_of_them_surveys_a_host(sitecomb, site):
     site.routes["http://b.example.test/robots.txt"] = Answer(delay=0.5)
     settings = "[[sites]]\nsite = 'http://example.test'\nsubdomains = true\nworkers = 3"
     (sitecomb.folder / "sitecomb.toml").write_text(settings)
-    lead = sitecomb.start("run", "--json")
-    senders.roots.append(lead.pid)
-    assert sitecomb.finish(lead).json["listed"] == 161
+    coordinator = sitecomb.start("run", "--json")
+    senders.roots.append(coordinator.pid)
+    assert sitecomb.finish(coordinator).json["listed"] == 161
     assert len(senders.requests) == 3
     assert len(site.visits_to("http://b.example.test/robots.txt")) == 1
 
 
 def test_a_killed_worker_loses_nothing(sitecomb, portal, start):
-    lead, senders = start(portal=portal)
+    coordinator, senders = start(portal=portal)
     senders.wait_for(3)
-    os.kill(max(senders.requests.keys() - {lead.pid}), signal.SIGKILL)
-    sitecomb.finish(lead)
+    os.kill(max(senders.requests.keys() - {coordinator.pid}), signal.SIGKILL)
+    sitecomb.finish(coordinator)
     assert sitecomb.files() == portal.files
 
 
 def test_the_next_run_finishes_for_a_killed_lead(sitecomb, portal, start):
-    lead, senders = start(portal=portal)
+    coordinator, senders = start(portal=portal)
     senders.wait_for(3)
-    lead.kill()
+    coordinator.kill()
     # Its output ends only when the orphans, which share it, have left too.
-    sitecomb.finish(lead, code=-signal.SIGKILL)
+    sitecomb.finish(coordinator, code=-signal.SIGKILL)
     assert sitecomb.crawl(*portal.options, "--json").json["resumed"]
     assert sitecomb.files() == portal.files
 
 
 def test_max_pages_holds_across_workers(sitecomb, portal, start):
-    lead, senders = start("--max-pages", 300, portal=portal)
-    assert sitecomb.finish(lead).json["requests"] == 300
+    coordinator, senders = start("--max-pages", 300, portal=portal)
+    assert sitecomb.finish(coordinator).json["requests"] == 300
     assert len(senders.requests) == 3
     assert sum(target in portal.routes for target in portal.site.targets) == 300
 
@@ -95,8 +95,8 @@ def test_each_worker_passes_a_cookie_gate(sitecomb, site, start):
 
     site.routes = {path: behind_the_gate(answer) for path, answer in articles(300).items()}
     site.routes["/gate"] = redirect("/", 302, {"Set-Cookie": "pass=1"})
-    lead, senders = start()
-    assert sitecomb.finish(lead).json["listed"] == 301
+    coordinator, senders = start()
+    assert sitecomb.finish(coordinator).json["listed"] == 301
     assert len(senders.requests) == 3
 
 
@@ -108,8 +108,8 @@ def test_a_url_that_kills_workers_is_set_aside(sitecomb, site, start):
 
     site.routes = articles(30) | {"/post/20": kill_whoever_asks}
     for _run in range(frontier.SET_ASIDE_AFTER + 1):
-        lead, senders = start()
-        if (outcome := sitecomb.finish(lead, code=None)).code == 0:
+        coordinator, senders = start()
+        if (outcome := sitecomb.finish(coordinator, code=None)).code == 0:
             break
     assert outcome.json["failed"] == 1
     assert sitecomb.listed() == site.routes.keys() - {"/post/20"}
@@ -122,10 +122,10 @@ def test_a_url_that_kills_workers_is_set_aside(sitecomb, site, start):
 )
 def test_the_rate_holds_across_workers(sitecomb, site, start, options, robots):
     site.routes = articles(2000) | {"/robots.txt": file(robots)}
-    lead, senders = start(*options)
+    coordinator, senders = start(*options)
     wait_until(lambda: len(senders.requests) == 3 and min(senders.requests.values()) >= 7)
-    lead.send_signal(signal.SIGINT)
-    sitecomb.finish(lead, code=130)
+    coordinator.send_signal(signal.SIGINT)
+    sitecomb.finish(coordinator, code=130)
     times = [visit.at for visit in site.visits[-20:]]
     assert times[-1] - times[0] > 19 * 0.1 * 0.8
 
@@ -141,9 +141,9 @@ def test_one_workers_429_pauses_all(sitecomb, site, start):
         return error(429, {"Retry-After": "3"})
 
     site.routes = dict.fromkeys(articles(2000), refuse_once) | {"/": articles(2000)["/"]}
-    lead, senders = start()
+    coordinator, senders = start()
     wait_until(lambda: refused_at and site.visits[-1].at > refused_at[0] + 3)
-    lead.send_signal(signal.SIGINT)
-    sitecomb.finish(lead, code=130)
+    coordinator.send_signal(signal.SIGINT)
+    sitecomb.finish(coordinator, code=130)
     times = [visit.at for visit in site.visits if visit.at >= refused_at[0] - 1]
     assert max(later - earlier for earlier, later in pairwise(times)) > 1.5

@@ -7,9 +7,9 @@ from pydantic import SecretStr
 from crawler.config.settings import SiteSettings
 from crawler.errors import UsageError
 from crawler.schedule.delivery import check_addresses, deliver
-from crawler.schedule.memory import Memory, Notice
 from crawler.schedule.notices import queue_notices
 from crawler.schedule.outcome import Outcome
+from crawler.schedule.state import Notice, SchedulerState
 from crawler.summary import PublishedFile, Summary
 from tests.support.site import Answer
 
@@ -19,38 +19,51 @@ pytestmark = pytest.mark.filterwarnings("ignore:'imghdr' is deprecated")
 HOUR = 3600
 
 
-def after(memory, hour, quick=False, summary=None, **checked):
+def after(scheduler_state, hour, quick=False, summary=None, **checked):
     """The notices that one run gives."""
-    memory.record(Outcome(quick, summary, checked), hour * HOUR)
-    queue_notices(SiteSettings(site="example.test"), memory, summary, hour * HOUR)
-    notices, memory.outbox = list(memory.outbox.values()), {}
+    scheduler_state.record(Outcome(quick, summary, checked), hour * HOUR)
+    queue_notices(SiteSettings(site="example.test"), scheduler_state, summary, hour * HOUR)
+    notices, scheduler_state.outbox = list(scheduler_state.outbox.values()), {}
     return notices
 
 
 def test_a_lasting_failure_is_told_once_a_day():
-    memory = Memory()
-    told = [hour for hour in range(1, 50) if after(memory, hour, quick=True, crawl=f"at {hour}")]
+    scheduler_state = SchedulerState()
+    told = [
+        hour
+        for hour in range(1, 50)
+        if after(scheduler_state, hour, quick=True, crawl=f"at {hour}")
+    ]
     assert told == [1, 21, 41]
 
 
 def test_a_new_failure_after_a_good_run_is_told_at_once():
-    memory = Memory()
+    scheduler_state = SchedulerState()
     states = ["down", None, None, "down"]
-    assert [len(after(memory, hour, crawl=s)) for hour, s in enumerate(states)] == [1, 0, 0, 1]
+    assert [len(after(scheduler_state, hour, crawl=s)) for hour, s in enumerate(states)] == [
+        1,
+        0,
+        0,
+        1,
+    ]
 
 
 def test_a_quick_run_does_not_end_a_full_runs_hold():
-    memory = Memory()
-    after(memory, 1, hold="too many removals")
-    assert not after(memory, 2, quick=True, hold=None)
-    assert "hold" in memory.problems
-    after(memory, 3, hold=None)
-    assert not memory.problems
+    scheduler_state = SchedulerState()
+    after(scheduler_state, 1, hold="too many removals")
+    assert not after(scheduler_state, 2, quick=True, hold=None)
+    assert "hold" in scheduler_state.problems
+    after(scheduler_state, 3, hold=None)
+    assert not scheduler_state.problems
 
 
 def test_a_stale_public_address_is_told_only_if_it_lasts():
-    memory = Memory()
-    assert [len(after(memory, hour, public_address="stale")) for hour in (1, 2, 25)] == [0, 0, 1]
+    scheduler_state = SchedulerState()
+    assert [len(after(scheduler_state, hour, public_address="stale")) for hour in (1, 2, 25)] == [
+        0,
+        0,
+        1,
+    ]
 
 
 def test_a_new_part_is_told_once_even_if_its_own_run_was_cut_off():
@@ -58,11 +71,11 @@ def test_a_new_part_is_told_once_even_if_its_own_run_was_cut_off():
         files = [PublishedFile(n, n, "baidu", "h", "part", 1, 1, "", False, False) for n in names]
         return Summary("example.test", files=files)
 
-    memory = Memory()
-    assert not after(memory, 1, summary=summary("1.xml"))
-    (notice,) = after(memory, 2, summary=summary("1.xml", "2.xml"))
+    scheduler_state = SchedulerState()
+    assert not after(scheduler_state, 1, summary=summary("1.xml"))
+    (notice,) = after(scheduler_state, 2, summary=summary("1.xml", "2.xml"))
     assert notice.body.splitlines()[1:] == ["2.xml"]
-    assert not after(memory, 3, summary=summary("1.xml", "2.xml"))
+    assert not after(scheduler_state, 3, summary=summary("1.xml", "2.xml"))
 
 
 def test_a_notice_waits_for_the_address_that_failed_and_no_log_names_it(site, caplog):

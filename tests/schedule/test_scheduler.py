@@ -81,9 +81,9 @@ def test_missed_ticks_come_to_one_run(sitecomb, site, configure, scheduler, unti
     hour = (datetime.now(UTC).hour + 12) % 24
     configure({"server": site}, schedule=f"0 {hour} * * *", timezone="UTC")
     sitecomb.run("run")
-    (memory,) = sitecomb.folder.glob("kept/*/schedule.json")
+    (scheduler_state,) = sitecomb.folder.glob("kept/*/schedule.json")
     long_ago = dict.fromkeys(("ended_at", "full_ended_at"), time.time() - 9 * 86400)
-    memory.write_text(json.dumps(json.loads(memory.read_text()) | long_ago))
+    scheduler_state.write_text(json.dumps(json.loads(scheduler_state.read_text()) | long_ago))
     assert ": overdue" in sitecomb.run("status", code=1).stdout
 
     scheduler.start()

@@ -4,7 +4,7 @@ import pytest
 
 from crawler.config.cron import next_tick
 from crawler.config.settings import SiteSettings
-from crawler.schedule.memory import Memory
+from crawler.schedule.state import SchedulerState
 from crawler.schedule.timetable import next_run
 
 
@@ -48,5 +48,5 @@ def test_a_tick_comes_once_when_the_clocks_change(expression, after, expected):
 )
 def test_the_next_run(full_ended, ended, now, due, quick):
     site = SiteSettings(site="example.test", schedule="0 3 * * *", quick_schedule="*/30 * * * *")
-    memory = Memory(full_ended_at=beijing(full_ended), ended_at=beijing(ended))
-    assert next_run(site, memory, beijing(now)) == (beijing(due), quick)
+    scheduler_state = SchedulerState(full_ended_at=beijing(full_ended), ended_at=beijing(ended))
+    assert next_run(site, scheduler_state, beijing(now)) == (beijing(due), quick)

@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 
 from crawler.errors import BusyError, SitecombError
-from crawler.store import documents, facts, links, pages, remarks, runs, schema
+from crawler.store import documents, links, metadata, pages, runs, schema, warnings
 from crawler.store.location import locate, stored_keys
-from crawler.store.remarks import Remark
+from crawler.store.warnings import WarningKind
 
 ROOT = "http://example.test/"
 
@@ -15,9 +15,9 @@ ROOT = "http://example.test/"
 def test_a_failed_transaction_leaves_nothing_even_of_an_inner_one(db):
     with pytest.raises(KeyError), db.transaction():
         with db.transaction():
-            facts.put(db, "origin", ROOT)
+            metadata.put(db, "origin", ROOT)
         raise KeyError
-    assert facts.get(db, "origin") is None
+    assert metadata.get(db, "origin") is None
 
 
 def test_values_come_back_as_they_went_in(db):
@@ -65,8 +65,8 @@ def test_a_stream_outlives_writes_and_may_be_abandoned(db, in_transaction):
 
 
 def test_remarks_are_kept_once_and_bounded(db):
-    remarks.add(db, Remark.WARNING, ["same", "same", *map(str, range(80))])
-    assert len(remarks.of(db, Remark.WARNING)) == 50
+    warnings.add(db, WarningKind.WARNING, ["same", "same", *map(str, range(80))])
+    assert len(warnings.of(db, WarningKind.WARNING)) == 50
 
 
 def test_sites_do_not_meet(any_state):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from crawler.errors import BusyError, SitecombError, UsageError
-from crawler.store import facts, frontier, pages
+from crawler.store import frontier, metadata, pages
 from crawler.store.location import locate
 from tests.support.site import closed_port
 
@@ -35,14 +35,14 @@ def test_a_transaction_and_the_lock_outlive_a_crash(postgres, location, elsewher
     tries = []
 
     def work():
-        facts.put(db, "count", (facts.get(db, "count") or 0) + 1)
+        metadata.put(db, "count", (metadata.get(db, "count") or 0) + 1)
         tries.append(len(tries))
         if len(tries) == 1:
             postgres.restart()
 
     with location.lock(), closing(location.open()) as db:
         db.attempt(work)
-        assert (len(tries), facts.get(db, "count")) == (2, 1)
+        assert (len(tries), metadata.get(db, "count")) == (2, 1)
         with pytest.raises(BusyError), elsewhere.lock():
             pass
 
@@ -51,7 +51,7 @@ def test_whoever_lost_the_lock_in_a_crash_writes_no_more(postgres, location, els
     with location.lock(), closing(location.open()) as db:
         postgres.restart()
         with elsewhere.lock(), pytest.raises(BusyError):
-            facts.put(db, "late", True)
+            metadata.put(db, "late", True)
 
 
 def test_a_server_that_stays_away_is_given_up(postgres, db, monkeypatch):
@@ -59,7 +59,7 @@ def test_a_server_that_stays_away_is_given_up(postgres, db, monkeypatch):
     postgres.crash()
     try:
         with pytest.raises(SitecombError, match="Check that PostgreSQL is running"):
-            db.attempt(lambda: facts.put(db, "late", True))
+            db.attempt(lambda: metadata.put(db, "late", True))
     finally:
         postgres.start()
 

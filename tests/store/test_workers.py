@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from crawler.crawl import vigil
-from crawler.store import facts, frontier, pages, runs, workers
+from crawler.store import frontier, metadata, pages, runs, workers
 from crawler.store.frontier import Rank
-from crawler.store.workers import DismissedError, Seat
+from crawler.store.workers import DismissedError, WorkerSession
+from crawler.workers import failure_detector
 
 
 def queue(db, count):
@@ -20,8 +20,10 @@ def test_workers_at_once_never_lease_the_same_row(db, location):
 
     def lease_all(_number):
         with closing(location.open()) as own:
-            seat, got = Seat(own, workers.join(own)), []
-            while batch := seat.commit(lambda: frontier.lease(own, seat.worker, 7, False), True):
+            session, got = WorkerSession(own, workers.join(own)), []
+            while batch := session.commit(
+                lambda: frontier.lease(own, session.worker, 7, False), True
+            ):
                 assert len(batch) <= 7
                 got += [lease.page_id for lease in batch]
             return got
@@ -32,12 +34,12 @@ def test_workers_at_once_never_lease_the_same_row(db, location):
 
 def test_a_dead_workers_leases_return_and_it_cannot_commit(db):
     first, second = queue(db, 2)
-    seat = Seat(db, workers.join(db, "job"))
-    frontier.lease(db, seat.worker, 1, False)
+    session = WorkerSession(db, workers.join(db, "job"))
+    frontier.lease(db, session.worker, 1, False)
     assert workers.dismiss(db, "job", died=True)
     with pytest.raises(DismissedError):
-        seat.commit(lambda: facts.put(db, "late", True))
-    assert facts.get(db, "late") is None
+        session.commit(lambda: metadata.put(db, "late", True))
+    assert metadata.get(db, "late") is None
     assert [row.page_id for row in frontier.lease(db, 9, 5, False, spared=True)] == [second]
     assert [(row.page_id, row.deaths) for row in frontier.lease(db, 9, 5, False)] == [(first, 1)]
 
@@ -57,16 +59,16 @@ def test_slots_pass_only_once_they_are_given_up(db):
 
 def test_silence_counts_only_while_the_watcher_could_write(db, monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(vigil, "monotonic", lambda: now[0])
-    live, _dead = Seat(db, workers.join(db, "live")), workers.join(db, "dead")
-    watch = vigil.Vigil(db)
-    assert watch.bury() == []
+    monkeypatch.setattr(failure_detector, "monotonic", lambda: now[0])
+    live, _dead = WorkerSession(db, workers.join(db, "live")), workers.join(db, "dead")
+    watch = failure_detector.FailureDetector(db)
+    assert watch.release_dead() == []
     now[0] += 600  # Everyone waited for one long transaction.
-    assert watch.bury() == []
+    assert watch.release_dead() == []
     buried = []
     for _second in range(30):
         now[0] += 1
         live.commit(lambda: None)
-        buried += watch.bury()
+        buried += watch.release_dead()
     assert buried == ["dead"]
     assert list(workers.present(db)) == [live.worker]

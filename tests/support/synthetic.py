@@ -11,9 +11,9 @@ from pathlib import Path
 
 from crawler.chunks import chunks
 from crawler.config.options import parse_options
+from crawler.crawl.conclude import Conclusion
 from crawler.hashing import url_key
-from crawler.judge.gate import Gate
-from crawler.publish.conclude import Conclusion
+from crawler.judge.url_filter import UrlFilter
 from crawler.store import hosts, links, pages, runs
 from crawler.store import plan as plans
 from crawler.store.location import locate
@@ -55,7 +55,7 @@ def fill(folder, size, **options):
                 if night:
                     _age(db)
             summary = Summary(ORIGIN + "/")
-            gate = Gate(db, plan, options)
+            gate = UrlFilter(db, plan, options)
             conclusion = Conclusion(db, plan, options, gate, Stop.FINISHED, summary)
             conclusion.judge()
             with db.transaction():

@@ -64,7 +64,11 @@ def test_followed_but_not_listed_unless_allowed(target):
 @pytest.mark.parametrize("target", PAGES.split())
 def test_real_pages_are_left_alone(target):
     url = ORIGIN + target
-    assert (DEFAULT.adopt(url), DEFAULT.refusal(url), DEFAULT.unlisted(url)) == (url, None, None)
+    assert (DEFAULT.normalise(url), DEFAULT.refusal(url), DEFAULT.unlisted(url)) == (
+        url,
+        None,
+        None,
+    )
 
 
 @pytest.mark.parametrize(
@@ -81,8 +85,8 @@ def test_real_pages_are_left_alone(target):
     ],
 )
 def test_a_duplicate_leads_to_its_page_unless_allowed(duplicate, page):
-    assert DEFAULT.adopt(ORIGIN + duplicate) == ORIGIN + page
-    assert ALLOWING.adopt(ORIGIN + duplicate) == ORIGIN + duplicate
+    assert DEFAULT.normalise(ORIGIN + duplicate) == ORIGIN + page
+    assert ALLOWING.normalise(ORIGIN + duplicate) == ORIGIN + duplicate
 
 
 def test_evidence_names_the_cms_and_no_secret():

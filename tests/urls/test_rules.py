@@ -27,14 +27,17 @@ def rules(folder="/", origin=ORIGIN, **options):
     ],
 )
 def test_scope(url, alone, with_subdomains):
-    assert (rules().adopt(url), rules(subdomains=True).adopt(url)) == (alone, with_subdomains)
+    assert (rules().normalise(url), rules(subdomains=True).normalise(url)) == (
+        alone,
+        with_subdomains,
+    )
 
 
 def test_a_folder_is_the_whole_site():
     inside = ["/%E4%B8%AD/", "/%e4%b8%ad/a"]
     outside = ["/", "/%E4%B8%AD", "/%E4%B8%ADx/", "/?/%E4%B8%AD/"]
     site = rules("/%E4%B8%AD/")
-    assert [t for t in inside + outside if site.adopt(ORIGIN + t) == ORIGIN + t] == inside
+    assert [t for t in inside + outside if site.normalise(ORIGIN + t) == ORIGIN + t] == inside
 
 
 @pytest.mark.parametrize(
@@ -53,7 +56,7 @@ def test_a_folder_is_the_whole_site():
     ],
 )
 def test_tracking_and_sessions(target, cleaned):
-    assert rules().adopt(ORIGIN + target) == ORIGIN + cleaned
+    assert rules().normalise(ORIGIN + target) == ORIGIN + cleaned
 
 
 PARAM_RULES = [
@@ -72,8 +75,8 @@ PARAM_RULES = [
         ("/bare?a=1", "/bare"),
     ],
 )
-def test_the_users_parameters(target, adopted):
-    assert rules(rules=PARAM_RULES).adopt(ORIGIN + target) == ORIGIN + adopted
+def test_the_users_parameters(target, normalised):
+    assert rules(rules=PARAM_RULES).normalise(ORIGIN + target) == ORIGIN + normalised
 
 
 TOKENS = (
@@ -85,8 +88,8 @@ PARAM_SITE = rules(rules=PARAM_RULES)
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(st.lists(st.sampled_from(TOKENS.split()), max_size=9))
 def test_adopting_twice_changes_nothing(tokens):
-    url = PARAM_SITE.adopt("http://site.test/" + "".join(tokens).removeprefix("/"))
-    assert PARAM_SITE.adopt(url) == url
+    url = PARAM_SITE.normalise("http://site.test/" + "".join(tokens).removeprefix("/"))
+    assert PARAM_SITE.normalise(url) == url
 
 
 @pytest.mark.parametrize(
@@ -153,8 +156,8 @@ def test_rendering():
 
 def test_reading_changes_only_with_what_shapes_links():
     same = [rules(origin="http://a.test"), rules(exclude=["/a"], rules=[{"match": "*"}])]
-    assert {site.reading for site in same} == {rules().reading}
+    assert {site.options_hash for site in same} == {rules().options_hash}
     others = [rules(), rules("/a/"), rules(subdomains=True), rules(allow=["/a"])]
     others.append(rules(rules=PARAM_RULES))
-    assert len({site.reading for site in others}) == len(others)
-    assert all(0 <= site.reading < 2**31 for site in others)
+    assert len({site.options_hash for site in others}) == len(others)
+    assert all(0 <= site.options_hash < 2**31 for site in others)

@@ -1,0 +1,158 @@
+"""The end of a run: verdicts, the guard, and then the files."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from crawler.config.options import CrawlOptions
+from crawler.crawl.counts import fill_in
+from crawler.crawl.entries import Entries
+from crawler.errors import SitecombError
+from crawler.i18n import _
+from crawler.judge import listings
+from crawler.judge.graph import Graph
+from crawler.judge.guard import Guard, HoldCause
+from crawler.judge.listings import Listings
+from crawler.judge.url_filter import UrlFilter
+from crawler.judge.verdicts import Judge
+from crawler.publish.files import publish
+from crawler.publish.locations import place
+from crawler.reasons import Reason
+from crawler.store import frontier, metadata, pages, quarantine, runs, traps
+from crawler.store.database import Database
+from crawler.store.plan import Plan
+from crawler.store.runs import Stop
+from crawler.summary import Summary
+
+_HOLDS_BEFORE_NEW_PAGES_PASS = 3
+_DIGESTS_KEPT = 500
+
+
+class NothingToListError(SitecombError):
+    pass
+
+
+class Conclusion:
+    def __init__(
+        self,
+        db: Database,
+        plan: Plan,
+        options: CrawlOptions,
+        url_filter: UrlFilter,
+        stop: Stop,
+        summary: Summary,
+    ) -> None:
+        self._db, self._plan, self._options, self._url_filter = db, plan, options, url_filter
+        if stop is Stop.MAX_TIME and not plan.quick and frontier.is_empty(db, quick=False):
+            stop = Stop.FINISHED  # The last answers came in while it wound down.
+        self._stop, self._summary = stop, summary
+        self._is_complete = plan.sees_whole_site(stop)
+        self._start_id = pages.id_of(db, plan.start) or 0
+        self._finding: HoldCause | None = None
+
+    def judge(self) -> None:
+        """Commits the verdicts whatever becomes of the run, so that `why` can explain it."""
+        db, options = self._db, self._options
+        with db.transaction():
+            graph = Graph(db, self._start_id)
+            for profile in options.profiles:
+                listings.inherit(db, profile)
+                Judge(db, self._plan, options, self._url_filter, profile).run()
+                if not options.accept_changes:
+                    self._finding = (
+                        self._finding or Guard(db, self._plan, profile, self._stop).check()
+                    )
+            graph.save(self._is_complete and not self._finding)
+            if self._finding:
+                return
+            if not (empty := [profile for profile in options.profiles if self._is_empty(profile)]):
+                # The links of a quarantined page may be a bad night's.
+                if self._is_complete or not quarantine.remain(db):
+                    pages.delete(db, graph.unreached())
+                    traps.forget_emptied(db)
+                return
+            metadata.put(db, "pass", None)
+        raise self._nothing_to_list(empty[0])
+
+    def publish(self, output: Path, state_folder: Path, extra_files: Mapping[str, bytes]) -> None:
+        """Call it in a transaction: if the files cannot be written, nothing counts as published."""
+        db, summary = self._db, self._summary
+        if self._hold(self._finding) if self._finding else self._accept():
+            options = self._options
+            written = publish(
+                Entries(db, self._plan, options, self._url_filter.rules).sitemaps(),
+                options,
+                output,
+                state_folder,
+                mobile=options.mobile,
+                news=options.news,
+                extensions=options.images or options.videos or options.hreflang,
+                extra_files=extra_files,
+            )
+            summary.files, summary.saved = written.files, written.saved
+            summary.txt_would_fit = written.txt_would_fit
+            self._note_published()
+        fill_in(summary, db, self._plan, self._options.profiles[0], self._stop)
+
+    def _accept(self) -> bool:
+        for profile in self._options.profiles:
+            published = Listings(self._db, profile, self._plan.run_id)
+            published.remove()
+            published.update(self._is_complete)
+            published.add()
+        listings.update_dead_links(self._db)
+        quarantine.remember_traps(self._db)
+        return True
+
+    def _hold(self, finding: HoldCause) -> bool:
+        """Hold the run back, and tell whether new pages are to be published all the same."""
+        db, plan, summary = self._db, self._plan, self._summary
+        summary.hold, summary.hold_count, summary.hold_reason = finding[:3]
+        summary.holds_in_a_row = runs.holds_in_a_row(db, plan.quick) + 1
+        adds_new_pages = (
+            summary.holds_in_a_row >= _HOLDS_BEFORE_NEW_PAGES_PASS
+            and metadata.get(db, "origin") == plan.origin
+        )
+        if adds_new_pages:
+            for profile in self._options.profiles:
+                Listings(db, profile, plan.run_id).add(but_sketch=finding.sketch)
+        quarantine.cast(db)
+        added = db.row("SELECT 1 FROM listings WHERE run = ? LIMIT 1", plan.run_id)
+        return adds_new_pages and added is not None
+
+    def _note_published(self) -> None:
+        db, plan, profiles = self._db, self._plan, self._options.profiles
+        for table in ("listings", "verdicts"):
+            db.execute(
+                f"DELETE FROM {table} WHERE profile NOT IN (?, ?)", profiles[0], profiles[-1]
+            )
+        root = plan.origin + plan.folder
+        metadata.put(db, "origin", plan.origin)
+        metadata.put(db, "folder", plan.folder)
+        metadata.put(db, "profiles", profiles)
+        metadata.put(db, "public_url", place(self._options, profiles[0], plan.origin, root)[1])
+        # A txt file bears no mark of ours, and the site may still serve one from some nights ago.
+        earlier = metadata.get(db, "published_digests") or []
+        digests = [file.sha256 for file in self._summary.files if file.path.endswith(".txt")]
+        metadata.put(
+            db, "published_digests", list(dict.fromkeys(digests + earlier))[:_DIGESTS_KEPT]
+        )
+
+    def _is_empty(self, profile: str) -> bool:
+        query = "SELECT (SELECT count(*) FROM pages) = count(*) FROM verdicts WHERE profile = ?"
+        return bool(self._db.value(query, profile))
+
+    def _nothing_to_list(self, profile: str) -> SitecombError:
+        query = "SELECT reason, detail FROM verdicts WHERE profile = ? AND page_id = ?"
+        reason, detail = self._db.rows(query, profile, self._start_id)[0]
+        why = Reason(reason).label + (f" ({detail})" if detail else "")
+        if detail in ("401", "403"):
+            message = _(
+                "Nothing to list, because the site refuses {url}: {why}. Let sitecomb through "
+                "your firewall, or use --auth, --header or --user-agent."
+            )
+        else:
+            message = _(
+                "Nothing to list. The start page {url} is left out: {why}. "
+                "Check the address and the options, or name more pages with --seeds."
+            )
+        return NothingToListError(message.format(url=self._plan.start, why=why))

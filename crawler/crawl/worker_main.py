@@ -1,0 +1,27 @@
+"""The program behind `--workers`. It reads its orders from standard input."""
+
+import gc
+import json
+import os
+import sys
+
+from crawler.config.options import CrawlOptions
+from crawler.crawl.worker import Worker
+from crawler.engine.launch import launch
+from crawler.errors import Exit, SitecombError
+from crawler.i18n import _
+from crawler.printable import printable
+
+if __name__ == "__main__":
+    try:
+        gc.set_threshold(20_000)
+        # A coordinator that was killed before it needed this worker leaves no orders.
+        orders = json.loads(sys.stdin.read() or sys.exit())
+        # Not `parse`, which would add options from the environment.
+        options = CrawlOptions.model_validate(orders["options"])
+        launch(Worker(options, orders["coordinator"], str(os.getpid()), orders["parent"]))
+    except SitecombError as error:
+        print(printable(_("A worker stopped: {problem}").format(problem=error)), file=sys.stderr)
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)

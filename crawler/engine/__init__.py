@@ -1,0 +1,1 @@
+"""What ties sitecomb to Scrapy: the downloader, the scheduler and launching."""

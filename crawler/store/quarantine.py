@@ -1,0 +1,49 @@
+"""What a run that was held back was told counts for nothing until it is heard again."""
+
+from crawler.store import documents, links, metadata, pages
+from crawler.store.database import Database
+
+_NO_OPTIONS_HASH = -1
+
+
+def cast(db: Database) -> None:
+    """Doubt all since the last run that published: a run that failed was never guarded."""
+    db.execute(
+        "UPDATE pages SET quarantined = 1 WHERE quarantined = 0 AND checked_run >"
+        " (SELECT coalesce(max(id), 0) FROM runs WHERE status = 'done')"
+    )
+
+
+def lift(db: Database) -> None:
+    db.execute("UPDATE pages SET quarantined = 0 WHERE quarantined = 1")
+
+
+def remain(db: Database) -> bool:
+    return db.row("SELECT 1 FROM pages WHERE quarantined = 1 LIMIT 1") is not None
+
+
+def remember_traps(db: Database) -> None:
+    """A bad night's pages overwrite the evidence, which a later run cannot gather in full."""
+    query = "SELECT sketch, barren, page_id FROM answers WHERE barren IS NOT NULL"
+    metadata.put(db, "barren", db.rows(query))
+
+
+def restore_traps(db: Database) -> None:
+    query = "UPDATE answers SET sketch = ?, barren = ? WHERE page_id = ?"
+    db.execute_many(query, metadata.get(db, "barren") or ())
+
+
+def forget_finds(db: Database, first_id: int) -> None:
+    """Drop the addresses that a held run found, such as a maintenance page.
+
+    What pointed at them is read in full next time, so the real ones are found again.
+    """
+    query = f"SELECT id FROM pages WHERE id >= ? AND NOT {pages.IS_LISTED}"
+    if not (finds := set(db.column(query, first_id))):
+        return
+    sources = [id for id, targets in links.every(db) if not finds.isdisjoint(targets)]
+    for id, targets in links.of(db, sources):
+        links.save(db, {id: set(targets) - finds})
+        db.execute("UPDATE answers SET options_hash = ? WHERE page_id = ?", _NO_OPTIONS_HASH, id)
+    pages.delete(db, finds)
+    documents.forget_validators(db)

@@ -15,6 +15,7 @@ class Reason(StrEnum):
     ACTION = "action"
     PRIVATE = "private"
     CLUTTER = "clutter"
+    PROFILE = "profile"
     TOO_LONG = "too_long"
     # From its answer.
     UNCHECKED = "unchecked"
@@ -28,10 +29,17 @@ class Reason(StrEnum):
     DIRECTORY = "directory"
     SOFT_404 = "soft_404"
     APP_SHELL = "app_shell"
+    UNREADABLE = "unreadable"
+    SIGN_IN = "sign_in"
+    SEARCH = "search"
+    DROPPED = "dropped"
     # From the site as a whole.
     CANONICAL = "canonical"
     DUPLICATE = "duplicate"
+    VIEW = "view"
+    EMPTY = "empty"
     TRAP = "trap"
+    SAMPLED = "sampled"
 
     @property
     def label(self) -> str:
@@ -67,5 +75,13 @@ _LABELS = {
     Reason.APP_SHELL: N_("an empty app shell that needs JavaScript"),
     Reason.CANONICAL: N_("names another address as its canonical"),
     Reason.DUPLICATE: N_("the same page as another address"),
+    Reason.PROFILE: N_("a member's profile"),
+    Reason.UNREADABLE: N_("could not be read as a page"),
+    Reason.SIGN_IN: N_("a sign-in form"),
+    Reason.SEARCH: N_("a search result"),
+    Reason.DROPPED: N_("dropped by one of your item pipelines"),
+    Reason.VIEW: N_("a filtered, re-sorted or print view of other pages"),
+    Reason.EMPTY: N_("an empty list, or a page with nothing of its own"),
+    Reason.SAMPLED: N_("not requested: a sample of its family gave nothing to list"),
     Reason.TRAP: N_("part of a trap: endless addresses with nothing new"),
 }

@@ -48,6 +48,10 @@ class Rule(Model):
     keep_params: Many[Line] | None = None
     priority: Number | None = Field(None, ge=0, le=1)
     changefreq: ChangeFrequency | None = None
+    push: bool | Literal["first"] | None = None
+    content: Line | None = None
+    ignore: Line | None = None
+    date: Line | None = None
 
 
 class FileOptions(Model):
@@ -114,6 +118,7 @@ class CrawlOptions(FileOptions):
     )
     rules: tuple[Rule, ...] = ()
     subdomains: bool = Field(False, description=N_("Also crawl the domain's other hosts."))
+    documents: bool = Field(False, description=N_("Also list PDF and Office files."))
     seeds: LocalPath | None = Field(None, description=N_("A list of more URLs to start from."))
     robots_as: Line | None = Field(
         None, description=N_("Follow the robots.txt rules for this robot, such as Baiduspider.")

@@ -28,9 +28,7 @@ def imported(node):
 
 
 def package_of(module):
-    """The spider is the part of the crawl that Scrapy wants in a folder of its own."""
-    name = module.removeprefix("crawler.").partition(".")[0]
-    return "crawl" if name == "spiders" else name
+    return module.removeprefix("crawler.").partition(".")[0]
 
 
 @pytest.fixture(scope="module")

@@ -1,14 +1,16 @@
 """Leases rows from the frontier and gives them to Scrapy's engine as the throttle allows."""
 
 import asyncio
+import logging
 import math
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from scrapy.core.engine import ExecutionEngine
 
 from crawler.crawl.job import Job
+from crawler.crawl.outage import site_is_down
 from crawler.engine.batches import BatchRequest
 from crawler.fetch.messages import Request, Response
 from crawler.i18n import _
@@ -16,6 +18,8 @@ from crawler.store import frontier, runs
 from crawler.store.frontier import Lease
 from crawler.store.runs import Stop
 from crawler.urls.site import origin_of
+
+logger = logging.getLogger(__name__)
 
 _COMMIT_EVERY = 0.25
 _LOOK_EVERY = 0.02
@@ -31,10 +35,13 @@ class Feeder:
         self.responses: dict[str, Response] = {}
         """Answers that are already at hand, by URL."""
 
-    async def run(self, should_stop: Callable[[], Awaitable[bool]], until_empty: bool) -> None:
+    async def run(self, should_stop: Callable[[], bool], until_empty: bool) -> None:
         """Crawl until told to stop or, with `until_empty`, until no worker has a row left."""
         job = self._job
-        while not await should_stop():
+        while not should_stop():
+            if job.throttle.failures_in_a_row and await site_is_down(job):
+                await self._give_up(should_stop)
+                break
             self._exchange()
             delay = await self._send()
             is_idle = not (self._leases or job.underway or len(job.recorder))
@@ -43,6 +50,14 @@ class Feeder:
             if self._leases or job.underway or is_idle:
                 await job.throttle.wait(min(delay, _COMMIT_EVERY if self._leases else _LOOK_EVERY))
         await self._wind_down()
+
+    async def _give_up(self, should_stop: Callable[[], bool]) -> None:
+        """Stop the run for every worker. This one too hears of it by its heartbeat."""
+        job = self._job
+        logger.debug("Giving up after %d failures in a row", job.throttle.failures_in_a_row)
+        job.session.commit(lambda: runs.stop(job.db, job.plan.run_id, Stop.GAVE_UP))
+        while not should_stop():
+            await job.throttle.wait(_LOOK_EVERY)
 
     async def _wind_down(self) -> None:
         job, deadline = self._job, time.monotonic() + 5

@@ -5,19 +5,28 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import cast
+from typing import Protocol, cast
 
 from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
-from crawler.crawl.role import Role
-from crawler.spiders.sitemap import SitemapSpider
 from crawler.summary import Summary
 from crawler.workers.heartbeat import HEARTBEAT
 
+SPIDER = "sitemap"
 
-def launch(role: Role) -> Summary | None:
+
+class RunningSpider(Protocol):
+    """What is needed here of the spider, which Scrapy loads by its name."""
+
+    summary: Summary | None
+    error: BaseException | None
+
+    def fail(self, error: BaseException) -> None: ...
+
+
+def launch(role: object) -> Summary | None:
     settings = Settings({"LOG_INSTALL_ROOT_HANDLER": False})
     settings.setmodule("crawler.settings")
     loop = settings["ASYNCIO_EVENT_LOOP"]
@@ -28,12 +37,12 @@ def launch(role: Role) -> Summary | None:
     return spider.summary
 
 
-async def _crawl(settings: Settings, role: Role) -> SitemapSpider:
+async def _crawl(settings: Settings, role: object) -> RunningSpider:
     runner = AsyncCrawlerRunner(settings)
-    crawler = runner.create_crawler(SitemapSpider)
+    crawler = runner.create_crawler(SPIDER)
     with _interrupts(crawler):
         await runner.crawl(crawler, role=role)
-    return cast(SitemapSpider, crawler.spider)
+    return cast(RunningSpider, crawler.spider)
 
 
 @contextmanager
@@ -43,7 +52,7 @@ def _interrupts(crawler: Crawler) -> Iterator[None]:
 
     def fail() -> None:
         if crawler.spider:
-            cast(SitemapSpider, crawler.spider).fail(KeyboardInterrupt())
+            cast(RunningSpider, crawler.spider).fail(KeyboardInterrupt())
         else:
             loop.call_soon(fail)
 

@@ -5,21 +5,18 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from crawler.crawl.job import Job
 from crawler.errors import SitecombError
-from crawler.fetch.messages import Request
-from crawler.fetch.retries import is_failure
-from crawler.store import pages, runs, workers
+from crawler.store import runs, workers
 from crawler.store.runs import Stop
+from crawler.workers.context import WorkerContext
 
 BEAT = 0.2
 HEARTBEAT = "heartbeat"
 """The name of its task, which may be interrupted while it waits for the database."""
-_CANARY_TIMEOUT = 15
 
 
 class Heartbeat:
-    def __init__(self, job: Job, fetches: bool = True) -> None:
+    def __init__(self, job: WorkerContext, fetches: bool = True) -> None:
         """One that fetches no pages takes no share of the limits."""
         self.job = job
         self.is_stopped = False
@@ -97,31 +94,5 @@ class Heartbeat:
         self.job.session.commit(lambda: runs.stop(self.job.db, self.job.plan.run_id, why))
         self.is_stopped = True
 
-    async def should_stop(self) -> bool:
-        if (
-            self.job.throttle.failures_in_a_row
-            and not self.is_stopped
-            and await self._site_is_down()
-        ):
-            self.stop(Stop.GAVE_UP)
+    def should_stop(self) -> bool:
         return self.is_stopped
-
-    async def _site_is_down(self) -> bool:
-        """After a row of failures, a page that worked tells an outage from some broken pages."""
-        job, throttle, now = self.job, self.job.throttle, time.time()
-        if throttle.paused_until > now:
-            return throttle.is_sent_away
-        failures, seconds = throttle.failures_in_a_row, now - throttle.failing_since
-        if not throttle.is_out_of_patience and not (failures >= 20 and seconds >= 8):
-            return False
-        job.recorder.commit()
-        if (canary := pages.healthy_example(job.db)) is None or job.url_filter.refusal(canary):
-            return failures >= 3 and seconds >= 40
-        try:
-            async with asyncio.timeout(_CANARY_TIMEOUT + 2 * throttle.interval):
-                response = await job.fetcher.once(Request(canary))
-        except TimeoutError:
-            return True
-        if not is_failure(response):
-            throttle.reset()
-        return is_failure(response)

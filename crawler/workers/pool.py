@@ -5,10 +5,10 @@ import time
 from typing import Protocol
 
 from crawler.config.options import CrawlOptions
-from crawler.crawl.job import Job
 from crawler.i18n import _
 from crawler.store import frontier, warnings, workers
 from crawler.store.warnings import WarningKind
+from crawler.workers.context import WorkerContext
 from crawler.workers.processes import Process, Standby, most_local_workers
 
 MOST_DEATHS = 100
@@ -38,7 +38,7 @@ class Pool(Protocol):
 class LocalPool:
     relieves_coordinator = False
 
-    def __init__(self, job: Job, standby: Standby) -> None:
+    def __init__(self, job: WorkerContext, standby: Standby) -> None:
         self._job, self._standby = job, standby
         self._standby_until = time.monotonic() + _STANDS_BY_FOR
         self._processes: dict[str, Process] = {}

@@ -9,12 +9,12 @@ from uuid import uuid4
 from filelock import FileLock
 
 from crawler.config.nodes import Node, parse_node
-from crawler.crawl.job import Job
 from crawler.i18n import _
 from crawler.store import warnings, workers
 from crawler.store.location import Location
 from crawler.store.warnings import WarningKind
 from crawler.workers import scrapyd
+from crawler.workers.context import WorkerContext
 from crawler.workers.pool import MOST_DEATHS
 from crawler.workers.scrapyd import NodeError
 
@@ -29,7 +29,7 @@ class ScrapydPool:
     The thread and `keep_up` take turns at this object's fields.
     """
 
-    def __init__(self, job: Job, location: Location) -> None:
+    def __init__(self, job: WorkerContext, location: Location) -> None:
         self.relieves_coordinator = True
         self._job, self._location = job, location
         self._nodes = list(dict.fromkeys(map(parse_node, job.options.nodes)))

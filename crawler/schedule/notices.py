@@ -2,7 +2,7 @@
 
 from crawler.clock import clock_time
 from crawler.config.settings import SiteSettings
-from crawler.i18n import N_, _
+from crawler.i18n import N_, _, joined
 from crawler.schedule.outcome import Topic
 from crawler.schedule.state import Notice, Problem, SchedulerState
 from crawler.summary import Summary
@@ -29,13 +29,14 @@ def queue_notices(
             problem.told_at = now
             since = _("First seen: {time}.").format(time=clock_time(problem.since, site.timezone))
             scheduler_state.outbox[topic] = Notice(
-                title=_(_TITLES[topic]).format(site=site.key), body=f"{since}\n{problem.text}"
+                title=_(_TITLES[topic]).format(site=site.key),
+                body=joined("\n", [since, problem.text]),
             )
     if summary and (addresses := _newly_published(scheduler_state, summary)):
         advice = _("Register these addresses with the search engine:")
         scheduler_state.outbox[addresses[0]] = Notice(
             title=_("sitecomb: a new file of {site} must be registered").format(site=site.key),
-            body="\n".join([advice, *addresses]),
+            body=joined("\n", [advice, *addresses]),
         )
 
 

@@ -4,18 +4,25 @@ It is a file beside the store and not a table, since "the database is down" must
 """
 
 from contextlib import suppress
+from typing import Annotated
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, PlainSerializer, ValidationError, WrapValidator
 
 from crawler.disk import replacing
+from crawler.i18n import pack, unpack
 from crawler.schedule.outcome import Outcome, Topic
 from crawler.store.location import Location
 
 _FILE = "schedule.json"
 
+# Pydantic's own check would turn a message into a plain `str`.
+StoredText = Annotated[
+    str, WrapValidator(lambda text, check: unpack(check(pack(text)))), PlainSerializer(pack, str)
+]
+
 
 class Problem(BaseModel):
-    text: str
+    text: StoredText
     since: float
     seen_at: float
     quick: bool
@@ -24,8 +31,8 @@ class Problem(BaseModel):
 
 
 class Notice(BaseModel):
-    title: str
-    body: str
+    title: StoredText
+    body: StoredText
     delivered: list[str] = []
     """Marks of the addresses that have taken it."""
 
@@ -65,7 +72,7 @@ def _needs_full_run(topic: str, problem: Problem, outcome: Outcome) -> bool:
 
 
 def recall(location: Location) -> SchedulerState:
-    """An empty memory where there is none to read. That costs one run and one notice at most."""
+    """An empty state where there is none to read. That costs one run and one notice at most."""
     with suppress(OSError, ValidationError):
         return SchedulerState.model_validate_json((location.folder / _FILE).read_bytes())
     return SchedulerState()

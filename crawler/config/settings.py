@@ -33,6 +33,8 @@ class SiteSettings(CrawlOptions):
     timezone: Annotated[Line, AfterValidator(check_zone)] = "Asia/Shanghai"
     token_file: LocalPath | None = None
     indexnow_key: Line | None = None
+    access_log: Many[LocalPath] = ()
+    trust_agent: bool = False
     after_publish: tuple[str, ...] = Field((), repr=False)
     notify: Many[SecretStr] = ()
 
@@ -46,7 +48,7 @@ class SiteSettings(CrawlOptions):
 
     def private(self) -> dict[str, Any]:
         """All that a child needs for one run. It sends no notices, so it gets no address."""
-        job = {"token_file", "indexnow_key", "after_publish"}
+        job = {"token_file", "indexnow_key", "access_log", "trust_agent", "after_publish"}
         return super().private() | self.model_dump(mode="json", include=job)
 
     @field_validator("site")

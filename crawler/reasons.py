@@ -45,6 +45,28 @@ class Reason(StrEnum):
     def label(self) -> str:
         return _(_LABELS[self])
 
+    @property
+    def is_broken(self) -> bool:
+        """A link to such a page is a broken link."""
+        return self in (Reason.NOT_FOUND, Reason.SOFT_404, Reason.HTTP_STATUS, Reason.FAILED)
+
+    @property
+    def is_seen_by_engines(self) -> bool:
+        """An engine that visits the page sees why it was removed, so the removal is pushed."""
+        return self in (
+            Reason.NOT_FOUND,
+            Reason.HTTP_STATUS,
+            Reason.SOFT_404,
+            Reason.REDIRECT,
+            Reason.NOINDEX,
+            Reason.CANONICAL,
+        )
+
+    @property
+    def explains_likeness(self) -> bool:
+        """Such pages are alike on a sound site, so many of them are no sign of a challenge."""
+        return self in (Reason.TRAP, Reason.SOFT_404, Reason.CANONICAL)
+
 
 class Verdict(NamedTuple):
     """A reason with its evidence: a robots.txt line, a pattern, a tag, a status or a URL."""

@@ -1,5 +1,6 @@
 """The end of a run: verdicts, the guard, and then the files."""
 
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -16,8 +17,7 @@ from crawler.judge.url_filter import UrlFilter
 from crawler.judge.verdicts import Judge
 from crawler.publish.files import publish
 from crawler.publish.locations import place
-from crawler.reasons import Reason
-from crawler.store import frontier, metadata, pages, quarantine, runs, traps
+from crawler.store import dead_links, frontier, metadata, pages, quarantine, results, runs, traps
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
@@ -47,7 +47,7 @@ class Conclusion:
         self._stop, self._summary = stop, summary
         self._is_complete = plan.sees_whole_site(stop)
         self._start_id = pages.id_of(db, plan.start) or 0
-        self._finding: HoldCause | None = None
+        self._cause: HoldCause | None = None
 
     def judge(self) -> None:
         """Commits the verdicts whatever becomes of the run, so that `why` can explain it."""
@@ -58,13 +58,12 @@ class Conclusion:
                 listings.inherit(db, profile)
                 Judge(db, self._plan, options, self._url_filter, profile).run()
                 if not options.accept_changes:
-                    self._finding = (
-                        self._finding or Guard(db, self._plan, profile, self._stop).check()
-                    )
-            graph.save(self._is_complete and not self._finding)
-            if self._finding:
+                    self._cause = self._cause or Guard(db, self._plan, profile, self._stop).check()
+            graph.save(self._is_complete and not self._cause)
+            if self._cause:
                 return
-            if not (empty := [profile for profile in options.profiles if self._is_empty(profile)]):
+            empty = [each for each in options.profiles if results.nothing_qualifies(db, each)]
+            if not empty:
                 # The links of a quarantined page may be a bad night's.
                 if self._is_complete or not quarantine.remain(db):
                     pages.delete(db, graph.unreached())
@@ -76,7 +75,7 @@ class Conclusion:
     def publish(self, output: Path, state_folder: Path, extra_files: Mapping[str, bytes]) -> None:
         """Call it in a transaction: if the files cannot be written, nothing counts as published."""
         db, summary = self._db, self._summary
-        if self._hold(self._finding) if self._finding else self._accept():
+        if self._hold(self._cause) if self._cause else self._accept():
             options = self._options
             written = publish(
                 Entries(db, self._plan, options, self._url_filter.rules).sitemaps(),
@@ -99,14 +98,14 @@ class Conclusion:
             published.remove()
             published.update(self._is_complete)
             published.add()
-        listings.update_dead_links(self._db)
+        dead_links.update(self._db, int(time.time()))
         quarantine.remember_traps(self._db)
         return True
 
-    def _hold(self, finding: HoldCause) -> bool:
+    def _hold(self, cause: HoldCause) -> bool:
         """Hold the run back, and tell whether new pages are to be published all the same."""
         db, plan, summary = self._db, self._plan, self._summary
-        summary.hold, summary.hold_count, summary.hold_reason = finding[:3]
+        summary.hold, summary.hold_count, summary.hold_reason = cause[:3]
         summary.holds_in_a_row = runs.holds_in_a_row(db, plan.quick) + 1
         adds_new_pages = (
             summary.holds_in_a_row >= _HOLDS_BEFORE_NEW_PAGES_PASS
@@ -114,17 +113,13 @@ class Conclusion:
         )
         if adds_new_pages:
             for profile in self._options.profiles:
-                Listings(db, profile, plan.run_id).add(but_sketch=finding.sketch)
+                Listings(db, profile, plan.run_id).add(but_sketch=cause.sketch)
         quarantine.cast(db)
-        added = db.row("SELECT 1 FROM listings WHERE run = ? LIMIT 1", plan.run_id)
-        return adds_new_pages and added is not None
+        return adds_new_pages and results.has_added(db, plan.run_id)
 
     def _note_published(self) -> None:
         db, plan, profiles = self._db, self._plan, self._options.profiles
-        for table in ("listings", "verdicts"):
-            db.execute(
-                f"DELETE FROM {table} WHERE profile NOT IN (?, ?)", profiles[0], profiles[-1]
-            )
+        results.keep_profiles(db, profiles)
         root = plan.origin + plan.folder
         metadata.put(db, "origin", plan.origin)
         metadata.put(db, "folder", plan.folder)
@@ -137,14 +132,9 @@ class Conclusion:
             db, "published_digests", list(dict.fromkeys(digests + earlier))[:_DIGESTS_KEPT]
         )
 
-    def _is_empty(self, profile: str) -> bool:
-        query = "SELECT (SELECT count(*) FROM pages) = count(*) FROM verdicts WHERE profile = ?"
-        return bool(self._db.value(query, profile))
-
     def _nothing_to_list(self, profile: str) -> SitecombError:
-        query = "SELECT reason, detail FROM verdicts WHERE profile = ? AND page_id = ?"
-        reason, detail = self._db.rows(query, profile, self._start_id)[0]
-        why = Reason(reason).label + (f" ({detail})" if detail else "")
+        reason, detail = results.verdict_of(self._db, profile, self._start_id)
+        why = reason.label + (" (" + detail + ")" if detail else "")
         if detail in ("401", "403"):
             message = _(
                 "Nothing to list, because the site refuses {url}: {why}. Let sitecomb through "

@@ -1,4 +1,4 @@
-"""The process that leads a run: it locks, plans, crawls, and alone guards and publishes."""
+"""The process that coordinates a run: it locks, plans, crawls, and alone guards and publishes."""
 
 import asyncio
 import time
@@ -42,7 +42,7 @@ class Coordinator:
         extra_files: Mapping[str, bytes] | None = None,
         standby: Standby | None = None,
     ) -> None:
-        """Refuses bad options before anything is asked for or written."""
+        """Refuses bad options before anything is requested or written."""
         self.options, self._on_progress, self._extra_files = options, on_progress, extra_files
         self._standby = standby or Standby()
         self._site = parse_site(options.site)

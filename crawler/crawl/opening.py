@@ -9,6 +9,7 @@ from crawler.crawl.start import Start
 from crawler.i18n import _
 from crawler.store import frontier, metadata, pages, quarantine, runs, warnings
 from crawler.store import plan as plans
+from crawler.store import seeds as seeded
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
 from crawler.store.pages import Seeded
@@ -76,7 +77,7 @@ def _take_over(db: Database, accept_changes: bool) -> int:
 
 
 def queue_seeds(db: Database, plan: Plan, rules: UrlRules, seeds: Seeds) -> None:
-    db.execute(f"UPDATE pages SET seeded = {Seeded.NO} WHERE seeded <> {Seeded.NO}")
+    seeded.clear(db)
     typed = origin_of(seeds.base)
     problems = list(seeds.problems)
     for chunk in chunks(seeds.urls):
@@ -90,13 +91,9 @@ def queue_seeds(db: Database, plan: Plan, rules: UrlRules, seeds: Seeds) -> None
             else:
                 problems.append(_("The seed {url} is outside the site.").format(url=url))
         known, new = pages.ensure(db, normalised)
-        _mark(db, known + new, Seeded.BY_USER)
+        seeded.mark(db, known + new, Seeded.BY_USER)
         frontier.add(db, new, Rank.QUICK if plan.quick else Rank.NEW)
     warnings.add(db, WarningKind.WARNING, problems)
     known, new = pages.ensure(db, [plan.start])
-    _mark(db, known + new, Seeded.START)
+    seeded.mark(db, known + new, Seeded.START)
     frontier.add(db, known + new, Rank.START)
-
-
-def _mark(db: Database, ids: list[int], seeded: Seeded) -> None:
-    db.execute(f"UPDATE pages SET seeded = ? WHERE id {db.among}", seeded.value, db.numbers(ids))

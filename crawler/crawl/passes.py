@@ -1,13 +1,12 @@
-"""A pass asks for every known page once. It may span several runs."""
+"""A pass requests every known page once. It may span several runs."""
 
 import time
 from enum import StrEnum
 
 from crawler.clock import DAY
 from crawler.crawl import quick
-from crawler.store import documents, frontier, metadata, pages
+from crawler.store import documents, frontier, metadata
 from crawler.store.database import Database
-from crawler.store.frontier import Rank
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
 
@@ -35,22 +34,10 @@ def queue(db: Database, plan: Plan, options_hash: int) -> bool:
     resumed = _can_resume(db, now)
     if resumed:
         quick.queue_hubs(db, plan, not_checked_since=now - _HUBS_FRESH_FOR)
-        _queue_known(
-            db,
-            "quarantined = 1 OR options_hash <> ? OR coalesce(status, failing_since) IS NULL",
-            options_hash,
-        )
+        frontier.add_unanswered(db, options_hash)
     else:
         metadata.put(db, "pass_began", plan.run_id)
-        # Downloads and long-dead links are looked at once a week. The rest go oldest check first,
-        # so runs that are cut short still come round to every page.
-        _queue_known(
-            db,
-            "coalesce(checked_at, 0) < ? OR quarantined = 1 OR NOT ("
-            f" (coalesce(reason, '') = 'not_html' AND status = 200 AND NOT {pages.WAS_ADVERTISED})"
-            " OR id IN (SELECT page_id FROM dead_links WHERE since < ?))",
-            *(now - 7 * DAY, now - 30 * DAY),
-        )
+        frontier.add_known(db, rarely_since=now - 7 * DAY, dead_before=now - 30 * DAY)
     metadata.put(db, "pass", Pass.UNDER_WAY)
     return resumed
 
@@ -65,14 +52,6 @@ def _can_resume(db: Database, now: int) -> bool:
     state = metadata.get(db, "pass")
     if state == Pass.UNDER_WAY:
         # What was checked before last night's kill is due again.
-        last_check = db.value("SELECT max(checked_at) FROM pages") or now
+        last_check = frontier.last_check(db) or now
         return bool(now - last_check < _STALE_AFTER)
     return bool(state == Pass.PAUSED)
-
-
-def _queue_known(db: Database, condition: str, *values: int) -> None:
-    db.execute(
-        f"INSERT INTO frontier (page_id, rank) SELECT id, coalesce(checked_at, {Rank.NEW:d})"
-        f" FROM pages LEFT JOIN answers ON page_id = id WHERE {condition} ON CONFLICT DO NOTHING",
-        *values,
-    )

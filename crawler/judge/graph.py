@@ -3,9 +3,9 @@
 from array import array
 from collections.abc import Iterable, Iterator
 
-from crawler.store import links, pages
+from crawler.store import link_depths, links, pages
 from crawler.store.database import Database
-from crawler.store.pages import Seeded
+from crawler.store.link_depths import Position
 
 _NO_DEPTH = -1
 
@@ -20,17 +20,11 @@ class Graph:
         self._depth = array("i", [_NO_DEPTH]) * size
         self._parent = array("I", [0]) * size
         self._fanout = array("I", [0]) * size
-        redirecting = db.column("SELECT page_id FROM answers WHERE reason = 'redirect'")
+        redirecting = link_depths.redirecting(db)
         self._redirects = {id: to[0] for id, to in links.of(db, redirecting) if len(to) == 1}
         self._walk([start_id], 0)
-        # Pages that are kept for another reason keep what they link to. One that was still to be
-        # requested gets its chance, though its link may have left the front page since.
-        kept = db.stream(
-            f"SELECT id FROM pages WHERE seeded <> {Seeded.NO} OR {pages.WAS_ADVERTISED}"
-            " OR id IN (SELECT page_id FROM dead_links)"
-            " OR id IN (SELECT page_id FROM verdicts WHERE reason = 'unchecked')"
-        )
-        self._walk(array("I", (id for (id,) in kept if not self._reached[id])), _NO_DEPTH)
+        kept = link_depths.kept_unlinked(db)
+        self._walk(array("I", (id for id in kept if not self._reached[id])), _NO_DEPTH)
 
     def _walk(self, roots: Iterable[int], depth: int) -> None:
         reached = self._reached
@@ -54,23 +48,14 @@ class Graph:
             id, parent = self._redirects.get(id, 0), id
 
     def unreached(self) -> "array[int]":
-        ids = self._db.stream("SELECT id FROM pages")
-        return array("I", (id for (id,) in ids if not self._reached[id]))
+        return array("I", (id for id in link_depths.page_ids(self._db) if not self._reached[id]))
 
     def save(self, is_complete: bool) -> None:
-        """After part of a pass, or a bad night, the places that exist are left alone."""
-        if is_complete:
-            self._db.execute("DELETE FROM link_depths")
-        self._db.execute_many(
-            "INSERT INTO link_depths VALUES (?, ?, ?, ?) ON CONFLICT (page_id) DO UPDATE SET"
-            " depth = excluded.depth, parent_id = excluded.parent_id, fanout = excluded.fanout"
-            " WHERE link_depths.depth IS NULL"
-            " OR (link_depths.fanout = 0 AND link_depths.depth = excluded.depth)",
-            self._rows(),
-        )
+        """After part of a pass, or a held run, the depths that exist are left alone."""
+        link_depths.save(self._db, self._positions(), replace=is_complete)
 
-    def _rows(self) -> Iterator[tuple[int, int | None, int | None, int]]:
+    def _positions(self) -> Iterator[Position]:
         columns = zip(self._reached, self._depth, self._parent, self._fanout, strict=True)
         for id, (reached, depth, parent, fanout) in enumerate(columns):
             if reached:
-                yield id, None if depth == _NO_DEPTH else depth, parent or None, fanout
+                yield Position(id, None if depth == _NO_DEPTH else depth, parent or None, fanout)

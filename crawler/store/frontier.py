@@ -1,4 +1,4 @@
-"""The URLs still to ask for. A row is leased to one worker, and goes when its result commits."""
+"""The URLs still to request. A row is leased to one worker, and goes when its result commits."""
 
 import time
 from collections.abc import Collection, Iterable
@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from crawler.store.database import Database
+from crawler.store.pages import WAS_ADVERTISED
 
 SUSPECT_AFTER = 2
 """A row that this many workers died holding is fetched alone, so that blame falls on one URL."""
@@ -49,6 +50,39 @@ def add(db: Database, ids: Iterable[int], rank: Rank) -> None:
         rank.value,
         db.numbers(ids),
     )
+
+
+def add_known(db: Database, rarely_since: int, dead_before: int) -> None:
+    """Queue a full pass, oldest check first, so that runs cut short still reach every page.
+
+    Downloads, and links dead since `dead_before`, are skipped if checked since `rarely_since`.
+    """
+    _add_where(
+        db,
+        "coalesce(checked_at, 0) < ? OR quarantined = 1 OR NOT ("
+        f" (coalesce(reason, '') = 'not_html' AND status = 200 AND NOT {WAS_ADVERTISED})"
+        " OR id IN (SELECT page_id FROM dead_links WHERE since < ?))",
+        *(rarely_since, dead_before),
+    )
+
+
+def add_unanswered(db: Database, options_hash: int) -> None:
+    """Queue the pages that have no answer which this run can use."""
+    condition = "quarantined = 1 OR options_hash <> ? OR coalesce(status, failing_since) IS NULL"
+    _add_where(db, condition, options_hash)
+
+
+def _add_where(db: Database, condition: str, *values: int) -> None:
+    db.execute(
+        f"INSERT INTO frontier (page_id, rank) SELECT id, coalesce(checked_at, {Rank.NEW:d})"
+        f" FROM pages LEFT JOIN answers ON page_id = id WHERE {condition} ON CONFLICT DO NOTHING",
+        *values,
+    )
+
+
+def last_check(db: Database) -> int | None:
+    checked_at: int | None = db.value("SELECT max(checked_at) FROM pages")
+    return checked_at
 
 
 def lease(db: Database, worker: int, count: int, quick: bool, spared: bool = False) -> list[Lease]:

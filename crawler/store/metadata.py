@@ -1,14 +1,15 @@
-"""Named facts about the site as a whole."""
+"""Named values that describe the site as a whole."""
 
 import json
 from typing import Any
 
+from crawler.i18n import pack, unpack
 from crawler.store.database import Database
 
 
 def get(db: Database, name: str) -> Any:
     value = db.value("SELECT value FROM metadata WHERE name = ?", name)
-    return None if value is None else json.loads(value)
+    return None if value is None else unpack(json.loads(value))
 
 
 def put(db: Database, name: str, value: object) -> None:
@@ -16,5 +17,5 @@ def put(db: Database, name: str, value: object) -> None:
         "INSERT INTO metadata VALUES (?, ?)"
         " ON CONFLICT (name) DO UPDATE SET value = excluded.value",
         name,
-        json.dumps(value),
+        json.dumps(pack(value)),
     )

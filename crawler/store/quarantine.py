@@ -1,4 +1,4 @@
-"""What a run that was held back was told counts for nothing until it is heard again."""
+"""Responses from a held run are ignored until a later run fetches them again."""
 
 from crawler.store import documents, links, metadata, pages
 from crawler.store.database import Database
@@ -7,7 +7,7 @@ _NO_OPTIONS_HASH = -1
 
 
 def cast(db: Database) -> None:
-    """Doubt all since the last run that published: a run that failed was never guarded."""
+    """Quarantine all since the last published run, because a failed run was never guarded."""
     db.execute(
         "UPDATE pages SET quarantined = 1 WHERE quarantined = 0 AND checked_run >"
         " (SELECT coalesce(max(id), 0) FROM runs WHERE status = 'done')"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from crawler.i18n import pack, unpack
 from crawler.store.database import Database
 from crawler.summary import Summary
 
@@ -61,8 +62,8 @@ def history(db: Database, limit: int = _KEPT) -> list[Run]:
             RunStatus(status),
             started_at,
             ended_at,
-            Summary.from_json(json.loads(summary)) if summary else None,
-            error,
+            Summary.from_json(unpack(json.loads(summary))) if summary else None,
+            unpack(error),
         )
         for id, quick, status, started_at, ended_at, summary, error in rows
     ]
@@ -122,7 +123,7 @@ def end(db: Database, run_id: int, summary: Summary) -> None:
         "UPDATE runs SET status = ?, ended_at = ?, summary = ? WHERE id = ?",
         (RunStatus.HELD if summary.hold else RunStatus.DONE).value,
         int(time.time()),
-        json.dumps(summary.to_json()),
+        json.dumps(pack(summary.to_json())),
         run_id,
     )
 
@@ -132,7 +133,7 @@ def fail(db: Database, run_id: int, error: str) -> None:
         "UPDATE runs SET status = ?, ended_at = ?, error = ? WHERE id = ?",
         RunStatus.FAILED.value,
         int(time.time()),
-        error,
+        pack(error),
         run_id,
     )
 
@@ -155,3 +156,19 @@ def status_of(db: Database, run_id: int) -> RunStatus | None:
 
 def has_published(db: Database) -> bool:
     return db.row("SELECT 1 FROM listings LIMIT 1") is not None
+
+
+def previous_start(db: Database, run_id: int) -> int:
+    """When the run before this one began, or 0."""
+    return int(db.value("SELECT max(started_at) FROM runs WHERE id < ?", run_id) or 0)
+
+
+def allow_rechecks(db: Database, run_id: int, count: int) -> None:
+    """Set how many more known pages a quick run may request."""
+    db.execute("UPDATE runs SET rechecks = ? WHERE id = ?", count, run_id)
+
+
+def spend_rechecks(db: Database, run_id: int, count: int) -> bool:
+    """False if too few are left."""
+    query = "UPDATE runs SET rechecks = rechecks - ? WHERE id = ? AND rechecks >= ?"
+    return bool(db.execute(query, count, run_id, count))

@@ -6,6 +6,9 @@ pages with a mistaken label such as `Content-Encoding: utf-8`, which browsers sh
 
 import re
 import zlib
+from collections.abc import Mapping
+from email.message import Message
+from functools import lru_cache
 
 import brotli  # type: ignore[import-untyped]
 
@@ -15,7 +18,18 @@ ACCEPT_ENCODING = "gzip, br"
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 # WHATWG MIME Sniffing 5.1: these say no more than a missing header does.
-_UNKNOWN_TYPES = ("", "unknown/unknown", "application/unknown", "*/*")
+_UNKNOWN_TYPES = ("", "unknown/unknown", "application/unknown")
+# As in browsers, a space ends the type too: "text/html charset=utf-8" is HTML.
+_MEDIA_TYPE = re.compile(r"(?:^|[,\n])[ \t]*+([\w.+-]++/[\w.+-]++)(?=[\s;,(]|$)", re.ASCII)
+_QUOTED = re.compile(r'"[^"\n]*"')
+_DOCUMENT_TYPE = re.compile(
+    r"text/rtf|application/(?:x-|vnd\.)?(?:pdf|rtf|(?:ms-?)?(?:word|excel|powerpoint|works)"
+    r"|docx?|xlsx?|pptx?|openxmlformats-officedocument|oasis\.opendocument"
+    r"|wps|wps-office|ks(?:wps|et|dps))(?:\..*)?"
+)
+# What servers send for an ending that they do not know, and what download scripts send.
+_VAGUE_TYPE = re.compile(r"text/plain|.*(?:octet-?stream|download|unknown|binary)|application/zip|")
+_DOCUMENT_ENDING = re.compile(r"\.(?:pdf|rtf|(?:doc|xls|ppt|pps)[xm]?|od[tsp]|wps|et|dps)$", re.I)
 # The tags of MIME Sniffing 7.1, and a few more that real pages open with.
 _HTML_START = re.compile(
     rb"(?:\xef\xbb\xbf|\s)*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head"
@@ -25,10 +39,42 @@ _HTML_START = re.compile(
 _SNIFFED = 8192
 
 
-def declares_html(content_type: str) -> bool | None:
-    """None if only the body can tell. Of several values the last counts, as in a browser."""
-    essence = content_type.rpartition("\n")[2].partition(";")[0].partition(",")[0].strip().lower()
-    return None if essence in _UNKNOWN_TYPES else essence in _HTML_TYPES
+def declares_html(headers: Mapping[str, str]) -> bool | None:
+    """None if only the body can tell."""
+    if "content-disposition" in headers and is_document(headers, ""):
+        return False
+    media_type = _media_type(headers.get("content-type", ""))
+    return None if media_type in _UNKNOWN_TYPES else media_type in _HTML_TYPES
+
+
+def is_document(headers: Mapping[str, str], url: str) -> bool:
+    """Whether the headers of a response from `url` announce a PDF or an Office file."""
+    media_type = _media_type(headers.get("content-type", ""))
+    if _DOCUMENT_TYPE.fullmatch(media_type):
+        return True
+    is_attachment, name = _disposition(headers.get("content-disposition", ""))
+    # A download script that names no type gets PHP's default, text/html.
+    if not (is_attachment or _VAGUE_TYPE.fullmatch(media_type)):
+        return False
+    path, _mark, query = url.partition("?")
+    names = [name] if name else [path, *query.split("&")]
+    return any(map(_DOCUMENT_ENDING.search, names))
+
+
+@lru_cache(maxsize=64)
+def _media_type(content_type: str) -> str:
+    """Empty if there is none. Of several the last valid one counts, as in a browser."""
+    found: list[str] = _MEDIA_TYPE.findall(_QUOTED.sub("", content_type))
+    return found[-1].lower() if found else ""
+
+
+def _disposition(value: str) -> tuple[bool, str]:
+    """Whether a Content-Disposition says to save the body, and under what name (RFC 6266)."""
+    if not value:
+        return False, ""
+    message = Message()
+    message["content-disposition"] = value.rpartition("\n")[2]
+    return message.get_content_disposition() == "attachment", message.get_filename("")
 
 
 def looks_like_html(body: bytes) -> bool:

@@ -10,41 +10,44 @@ from crawler.urls.resolve import resolve_header
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 MOST_REDIRECTS = 10
 GONE = frozenset({404, 410})
-_REFUSALS = frozenset({401, 403, 407})
+_CONCLUSIVE = GONE | {200, 304}
 
 
 def is_failure(response: Response) -> bool:
+    """Whether it says nothing about the page. Firewalls answer with any status that they like."""
     if response.transport_error:
         return response.transport_error is not TransportError.TOO_LARGE
-    return response.status >= 500 or response.status in _REFUSALS or response.status in (408, 429)
+    if response.status in REDIRECTS:
+        return "location" not in response.headers
+    return response.status not in _CONCLUSIVE
+
+
+def is_transient(status: int) -> bool:
+    """Whether the server may well answer otherwise in a moment."""
+    return status >= 500 or status in (408, 429)
 
 
 def is_strain(response: Response) -> bool:
     """A failure that fewer requests might cure."""
     if response.transport_error is TransportError.BROWSER:
         return response.status in (429, 502, 503, 504)  # That of the page's script or data.
-    return response.status not in _REFUSALS
+    return response.transport_error is not None or is_transient(response.status)
 
 
 def describe(response: Response) -> str:
-    return (
-        f"{response.transport_error}: {response.detail}"
-        if response.transport_error
-        else str(response.status)
-    )
+    if response.transport_error:
+        return f"{response.transport_error}: " + response.detail  # `+` keeps it translatable.
+    return str(response.status)
 
 
 def wait_before_retry(response: Response, tries: int) -> float | None:
     """None when `tries` earlier failures and this one are enough."""
     if response.status == 429:
         most = 6
-    elif (
-        response.transport_error in (TransportError.TIMEOUT, TransportError.BROWSER)
-        or response.status in _REFUSALS
-    ):
+    elif response.transport_error in (TransportError.TIMEOUT, TransportError.BROWSER):
         most = 2
     else:
-        most = 4
+        most = 4 if is_strain(response) else 2
     return min(0.25 * 3.0**tries, 5) if tries + 1 < most else None
 
 

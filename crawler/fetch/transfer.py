@@ -120,7 +120,7 @@ class Transfer:
         if head is None:
             return None
         status, headers = head
-        html = declares_html(headers.get("content-type", ""))
+        html = declares_html(headers)
         self._response = Response(status, headers, b"", bool(html))
         self._wanted = status < 300 and (self._document or html)
         self._room = DOCUMENT_LIMIT if self._document else PAGE_LIMIT
@@ -151,7 +151,7 @@ class Transfer:
                 response.detail = _("broken compression")
             elif response.transport_error is None:
                 if not response.is_html:
-                    undeclared = declares_html(response.headers.get("content-type", "")) is None
+                    undeclared = declares_html(response.headers) is None
                     response.is_html = undeclared and looks_like_html(body)
                 response.body = body if response.is_html or self._document else b""
         if response.transport_error is TransportError.TOO_LARGE:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from playwright.async_api import Error, Request, Route
 
 from crawler.fetch.messages import Response, TransportError
-from crawler.fetch.retries import GONE, is_failure
+from crawler.fetch.retries import GONE, is_transient
 from crawler.render.cookies import SharedCookies
 from crawler.render.relay import Call, Relay, RelayRefusedError
 from crawler.urls.site import origin_of, target_of
@@ -141,7 +141,9 @@ class Traffic:
         if is_data and response.status in (401, 403):
             # An app asks who is logged in and is told "nobody". A firewall answers with a page.
             return response.is_html
-        if response.transport_error or is_failure(response):
+        # Unlike a page, an API has good uses for statuses such as 204 and 422.
+        is_refused = response.status in (401, 403, 407)
+        if response.transport_error or is_refused or is_transient(response.status):
             return True
         # A dead script tag is an old mistake, but a part that the app asks for later is missed.
         is_gone = response.status in GONE or (

@@ -7,6 +7,7 @@ import zlib
 import brotli
 import pytest
 
+from crawler.fetch.bodies import is_document
 from crawler.fetch.messages import PAGE_LIMIT, Request, Response, TransportError
 from crawler.fetch.transport_errors import explain
 from tests.support.fetching import fetch, fetch_all
@@ -157,6 +158,15 @@ def test_small_files_error_pages_and_304s_keep_the_connection(site):
         ("application/xhtml+xml", PAGE, True),
         (["text/plain", "text/html"], PAGE, True),
         ("text/plain", PAGE, False),
+        ("text/html charset=utf-8", b"words", True),
+        ("text/html, charset=utf-8", b"words", True),
+        (["text/html", "charset=utf-8"], b"words", True),
+        ("text/plain, text/html", b"words", True),
+        ("text/html, */*", b"words", True),
+        ('text/plain; note="a, text/html"', PAGE, False),
+        ("charset=utf-8", PAGE, True),
+        ("text/html:charset=utf-8", PAGE, True),
+        ("html", b"%PDF-1.7", False),
         (None, PAGE, True),
         (None, PAGE * 50, True),
         ("", b"\xef\xbb\xbf\r\n<!-- a --> <HTML lang=zh>", True),
@@ -171,6 +181,41 @@ def test_what_is_html(site, content_type, body, is_html):
     response = request(site, file(body, content_type))
     assert (response.is_html, response.body) == (is_html, body if is_html else b"")
     assert request(site, file(body, content_type), document=True).body == body
+
+
+@pytest.mark.parametrize(
+    ("path", "content_type", "disposition", "expected"),
+    [
+        ("/a", "Application/PDF; charset=utf-8", None, True),
+        ("/a", "application/msword", None, True),
+        ("/a", "application/vnd.ms-excel.sheet.macroEnabled.12", None, True),
+        (
+            "/a",
+            "application/vnd.openxmlformats-officedocument.presentationml.slideshow",
+            None,
+            True,
+        ),
+        ("/a", "application/kswps", None, True),
+        ("/a", "application/wps-office.et", None, True),
+        ("/a.DOCX?v=2", "application/octet-stream", None, True),
+        ("/get?file=a.wps&v=2", "application/x-download", None, True),
+        ("/a.xls", None, None, True),
+        ("/get", "application/octet-stream", 'attachment; filename="\xb1\xed 1.et"', True),
+        ("/get", "application/octet-stream", "attachment;filename*=UTF-8''%E8%A1%A8.pdf", True),
+        ("/get", "text/html", "attachment; filename=a.pdf", True),
+        ("/a.pdf", "text/html", None, False),
+        ("/a.pdf", "image/png", None, False),
+        ("/a.pdf", "application/octet-stream", "attachment; filename=a.pdf.exe", False),
+        ("/a.zip", "application/zip", None, False),
+        ("/get", "application/octet-stream", None, False),
+    ],
+)
+def test_documents_are_known_by_their_headers(site, path, content_type, disposition, expected):
+    site.fallback = file(bytes(4 << 20), content_type, {"Content-Disposition": disposition})
+    response = fetch(site.url(path))
+    assert is_document(response.headers, site.url(path)) is expected
+    if expected:
+        assert (response.is_html, response.size < 200_000) == (False, True)
 
 
 def test_a_slow_page_costs_only_itself(site):

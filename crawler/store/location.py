@@ -1,7 +1,10 @@
 """Where a site's state lives, and opening and locking it."""
 
+import os
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,16 +12,23 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_state_path
 
-from crawler.errors import SitecombError, missing_extra
+from crawler.errors import BusyError, SitecombError, missing_extra
 from crawler.i18n import _
 from crawler.store.database import Database, busy
-from crawler.store.schema import migrate
+from crawler.store.schema import MIGRATIONS, migrate
 from crawler.store.sqlite import SQLite
 
 if TYPE_CHECKING:
     from crawler.store.server import Server
 
+SERVICE_FOLDER = Path("/var/lib/sitecomb")
+"""What systemd's `StateDirectory=sitecomb` makes, for a user who cannot write at home."""
+
+WRITING_JOBS = ("run", "push")
+
 _FILE = "state.sqlite"
+_UPGRADE_TRIES = 30
+_UPGRADE_PAUSE = 0.1
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,7 @@ class Location:
     folder: Path
     """For what belongs to this machine: the lock, the list of published files, saved files."""
     server: str | None = field(default=None, repr=False)
+    _held: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
 
     @property
     def file(self) -> Path:
@@ -37,11 +48,30 @@ class Location:
         """The store, made if it is not there yet."""
         db = self.connect()
         try:
+            if _is_old(db):
+                self._upgrade(db)
             migrate(db)
         except BaseException:
             db.close()
             raise
         return db
+
+    def _upgrade(self, db: Database) -> None:
+        """Migrate under the writers' locks, since an earlier release may be using its tables."""
+        # Whoever has one of them may instead be this release, about to do the same.
+        for _try in range(_UPGRADE_TRIES):
+            with suppress(BusyError), self._file_lock("upgrade", wait=True), ExitStack() as held:
+                if _is_old(db):
+                    for job in set(WRITING_JOBS) - self._held:
+                        self._take(job, held)
+                    migrate(db)
+                return
+            time.sleep(_UPGRADE_PAUSE)
+        message = _(
+            "The state of {site} must be upgraded, but an earlier sitecomb is still crawling or "
+            "pushing with it. Wait for that to end, or stop it, and try again."
+        )
+        raise BusyError(message.format(site=self.key))
 
     def connect(self) -> Database:
         """The database as it is, perhaps without tables."""
@@ -89,10 +119,25 @@ class Location:
     @contextmanager
     def lock(self, job: str = "run") -> Iterator[None]:
         """Keep others from doing `job` for this site. A killed process loses its lock."""
+        with ExitStack() as held:
+            # An upgrade borrows this lock, and is worth waiting for.
+            with self._file_lock("upgrade", wait=True):
+                self._take(job, held)
+            yield
+
+    def _take(self, job: str, held: ExitStack) -> None:
+        held.enter_context(self._file_lock(job))
+        if self._server:
+            held.enter_context(self._server.lock(self.key, job))
+        self._held.add(job)
+        held.callback(self._held.discard, job)
+
+    @contextmanager
+    def _file_lock(self, name: str, wait: bool = False) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
         self.make_folder()
-        lock = FileLock(self.folder / f"{job}.lock", blocking=False)
+        lock = FileLock(self.folder / f"{name}.lock", blocking=wait)
         try:
             lock.acquire()
         except Timeout:
@@ -100,21 +145,40 @@ class Location:
         except OSError as error:
             raise self._unusable(error) from error
         try:
-            with self._server.lock(self.key, job) if self._server else nullcontext():
-                yield
+            yield
         finally:
             lock.release()
 
     def _unusable(self, error: OSError) -> SitecombError:
         message = _("Cannot keep state in {folder} ({error}). Choose another folder with --state.")
-        return SitecombError(message.format(folder=self.folder, error=error.strerror))
+        if self.server:
+            message = _(
+                "Cannot write to {folder} ({error}). Beside PostgreSQL, sitecomb needs a folder "
+                "for its locks and its list of published files. Create {service} and make this "
+                "user its owner, or set XDG_STATE_HOME."
+            )
+        return SitecombError(
+            message.format(folder=self.folder, error=error.strerror, service=SERVICE_FOLDER)
+        )
+
+
+def _is_old(db: Database) -> bool:
+    return 0 < db.schema_version() < len(MIGRATIONS)
 
 
 def state_root(state: str | None) -> Path:
     """The folder that holds a folder for each site."""
-    if state is None or "://" in state:
-        return user_state_path("sitecomb")
-    return Path(state).expanduser()
+    if state is not None and "://" not in state:
+        return Path(state).expanduser()
+    personal = user_state_path("sitecomb")
+    # The folder must exist already: a home that becomes writable must not draw the state away.
+    if os.environ.get("XDG_STATE_HOME") or os.access(personal, os.W_OK):
+        return personal
+    return SERVICE_FOLDER if _is_ours(SERVICE_FOLDER) else personal
+
+
+def _is_ours(folder: Path) -> bool:
+    return sys.platform != "win32" and folder.is_dir() and folder.stat().st_uid == os.geteuid()
 
 
 def locate(state: str | None, key: str) -> Location:

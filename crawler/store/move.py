@@ -10,7 +10,7 @@ from crawler.errors import SitecombError
 from crawler.hashing import hash64
 from crawler.i18n import _
 from crawler.store.database import Database, Row, storable
-from crawler.store.location import Location
+from crawler.store.location import WRITING_JOBS, Location
 from crawler.store.schema import migrate, tables
 
 
@@ -18,7 +18,7 @@ def move(source: Location, target: Location) -> int:
     """Return the number of rows. The source stays as it is, and nothing is overwritten."""
     with ExitStack() as held:
         old = held.enter_context(source.open_existing())
-        for job in ("run", "push"):
+        for job in WRITING_JOBS:
             held.enter_context(source.lock(job))
         new = held.enter_context(closing(target.connect()))
         # A run that starts there meanwhile waits for this transaction, and finds the state whole.

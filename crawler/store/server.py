@@ -22,6 +22,8 @@ Connection = psycopg.Connection[tuple[Any, ...]]
 PATIENCE = 120
 """Seconds that a server may take to come back."""
 
+_OLDEST = 12  # For ANALYZE (SKIP_LOCKED).
+
 # Both ends notice within half a minute that the other's machine is gone.
 _DEFAULTS: dict[str, Any] = {
     "connect_timeout": 10,
@@ -30,12 +32,14 @@ _DEFAULTS: dict[str, Any] = {
     "keepalives_interval": 5,
     "keepalives_count": 4,
 }
+# The connection that holds a lock is idle for a whole run. Not every version has every timeout.
 _SESSION = """
 SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
-SET statement_timeout = 0; SET lock_timeout = 0;
 SET default_transaction_isolation = 'read committed'; SET client_min_messages = error;
 SET jit = off; SET random_page_cost = 1.1; SET cursor_tuple_fraction = 1; SET work_mem = '32MB';
-SET default_statistics_target = 10
+SET default_statistics_target = 10;
+SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN
+    ('statement_timeout', 'lock_timeout', 'idle_session_timeout', 'transaction_timeout')
 """
 
 
@@ -88,6 +92,7 @@ class Server:
         parameters: dict[str, Any] = _DEFAULTS | self._parameters | {"client_encoding": "UTF8"}
         connection = psycopg.connect(**parameters, autocommit=True, cursor_factory=RawCursor)
         try:
+            self._check_version(connection)
             connection.execute(_SESSION)
         except BaseException:
             connection.close()
@@ -95,6 +100,14 @@ class Server:
         # An average is a float, as on SQLite.
         connection.adapters.register_loader("numeric", FloatLoader)
         return connection
+
+    def _check_version(self, connection: Connection) -> None:
+        if (version := connection.info.server_version // 10_000) < _OLDEST:
+            message = _(
+                "{place} runs PostgreSQL {version}, and sitecomb needs {oldest} or newer. "
+                "Upgrade the server, or give --state another."
+            )
+            raise SitecombError(message.format(place=self.place, version=version, oldest=_OLDEST))
 
     def _take(self, site: str, job: str) -> None:
         holder = self._connect()

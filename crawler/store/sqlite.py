@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,6 +14,13 @@ from crawler.store.database import Database, Row
 
 _WAIT_FOR_WRITER = 600
 _OLDEST = (3, 35)  # For RETURNING.
+_WAL_LIMIT = 8 << 20
+_PRAGMAS = (
+    "wal_autocheckpoint=0",  # See `_checkpoint`.
+    "journal_mode=WAL",
+    f"journal_size_limit={_WAL_LIMIT}",
+    "cache_size=-16000",
+)
 
 
 class SQLite(Database):
@@ -28,6 +35,8 @@ class SQLite(Database):
 
     def __init__(self, file: Path) -> None:
         self.place = str(file)
+        self._file = file.absolute()
+        self._wal = Path(f"{file.resolve()}-wal")
         if sqlite3.sqlite_version_info < _OLDEST:
             message = _(
                 "This Python has SQLite {version}, and sitecomb needs 3.35 or newer. "
@@ -39,7 +48,7 @@ class SQLite(Database):
         except sqlite3.Error as error:
             raise self._explain(error) from error
         try:
-            for pragma in ("journal_mode=WAL", "cache_size=-16000", "journal_size_limit=33554432"):
+            for pragma in _PRAGMAS:
                 self.execute(f"PRAGMA {pragma}")
         except SitecombError:
             self.close()
@@ -92,6 +101,27 @@ class SQLite(Database):
         if self._connection.in_transaction:
             yield
             return
+        if self._wal.exists() and self._wal.stat().st_size > _WAL_LIMIT:
+            self._checkpoint()
+        with self._write_lock():
+            yield
+
+    def _checkpoint(self) -> None:
+        """Copy the WAL into the database while nobody can commit.
+
+        Before 3.51.3, a commit that resets the WAL while a checkpoint starts can corrupt the
+        database (sqlite.org/wal.html#walresetbug). Automatic checkpoints take no write lock, and
+        the other modes go on without it when it is busy. The one at the last close runs alone.
+        """
+        try:
+            # A connection cannot checkpoint inside its own transaction.
+            with self._write_lock(), closing(sqlite3.connect(self._file)) as other:
+                other.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from None
+
+    @contextmanager
+    def _write_lock(self) -> Iterator[None]:
         self.execute("BEGIN IMMEDIATE")
         try:
             yield

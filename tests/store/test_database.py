@@ -64,7 +64,7 @@ def test_a_stream_outlives_writes_and_may_be_abandoned(db, in_transaction):
         assert len(list(links.every(db))) == 4500
 
 
-def test_remarks_are_kept_once_and_bounded(db):
+def test_warnings_are_kept_once_and_bounded(db):
     warnings.add(db, WarningKind.WARNING, ["same", "same", *map(str, range(80))])
     assert len(warnings.of(db, WarningKind.WARNING)) == 50
 

@@ -1,6 +1,7 @@
 """What only a server can do: go away, refuse, and be shared between machines."""
 
 import sys
+import time
 from contextlib import closing
 from dataclasses import replace
 
@@ -95,3 +96,20 @@ def test_without_the_extra_the_error_gives_the_command(location, monkeypatch):
     monkeypatch.delitem(sys.modules, "crawler.store.server", raising=False)
     with pytest.raises(UsageError, match=r"sitecomb\[postgres\]"):
         location.open()
+
+
+def test_a_server_that_is_too_old_is_named_before_anything_is_written(location, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("psycopg.ConnectionInfo.server_version", 110022)
+        with pytest.raises(SitecombError, match="PostgreSQL 11, and sitecomb needs 12"):
+            location.open()
+    assert not location.exists()
+
+
+def test_the_lock_outlives_the_servers_limit_on_idle_sessions(postgres, location, elsewhere):
+    name = location.server.rpartition("/")[2]
+    postgres.execute(f"ALTER DATABASE {name} SET idle_session_timeout = '500ms'")
+    with location.lock():
+        time.sleep(1)
+        with pytest.raises(BusyError), elsewhere.lock():
+            pass

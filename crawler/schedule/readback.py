@@ -18,7 +18,7 @@ def read_back(files: Iterable[PublishedFile], site: str, options: CrawlOptions) 
         own = origin_of(file.url) == origin_of(site)
         response = fetch_once(file.url, follow=True, options=options if own else anonymous)
         if response.transport_error:
-            message = _("{url} could not be read back ({fault}). Check public_url.")
+            message = _("{url} could not be read back ({transport_error}). Check public_url.")
         elif response.status != 200:
             message = _(
                 "{url} answers {status}, not the file that was written. Serve {path} there, "

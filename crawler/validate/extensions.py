@@ -4,6 +4,7 @@ import re
 import time
 
 from crawler.exporters import profiles
+from crawler.exporters.hreflang import is_hreflang
 from crawler.exporters.profiles import NAMESPACES, Profile
 from crawler.lists.markup import Element, line_of, local_name, written_name
 from crawler.validate.addresses import check_spelling
@@ -19,7 +20,6 @@ _PREFIXES = {
 }
 """The usual prefix of each extension, by the name of its tag."""
 _NEWS_LANGUAGE = re.compile(r"[a-z]{2,3}|zh-cn|zh-tw")
-_HREFLANG = re.compile(r"x-default|[a-z]{2,3}(-[a-z]{4})?(-([a-z]{2}|\d{3}))?")
 _SECONDS = re.compile(r"[0-9]{1,9}")
 
 
@@ -122,7 +122,7 @@ class Extensions:
             code, href = link.get("hreflang", "").lower(), link.get("href", "").strip()
             check_spelling(href, line_of(link), self._result)
             repeats = by_code.setdefault(code, href) != href
-            if repeats or link.get("rel") != "alternate" or not _HREFLANG.fullmatch(code):
+            if repeats or link.get("rel") != "alternate" or not is_hreflang(code):
                 self._result.add("hreflang", line_of(link), link.get("hreflang") or href)
         targets = frozenset(by_code.values())
         if loc not in targets:

@@ -85,8 +85,6 @@ class Validation:
             "valid": self.valid,
             "profile": self.profile,
             "listed": sum(file.entries for file in self.files if file.kind != "index"),
-            "added": 0,
-            "removed": 0,
             "errors": sum(file.total("error") for file in self.files),
             "warnings": sum(file.total("warning") for file in self.files),
             "files": [file.to_json() for file in self.files],

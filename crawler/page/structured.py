@@ -57,7 +57,7 @@ def text_of(value: object, key: str = "@value") -> str:
 
 
 def read_stated(nodes: list[Node], metas: Mapping[str, str], url: str, now: float) -> Stated:
-    own = _own(nodes, url) if nodes else []
+    own = own_nodes(nodes, url) if nodes else []
 
     def times(keys: Iterable[str], names: Iterable[str]) -> Iterator[int]:
         texts = [text_of(node.get(key)) for key in keys for node in own]
@@ -108,7 +108,7 @@ def _is_article(node: Node) -> bool:
     return any(map(_ARTICLE.fullmatch, types_of(node)))
 
 
-def _own(nodes: list[Node], url: str) -> list[Node]:
+def own_nodes(nodes: list[Node], url: str) -> list[Node]:
     """The items that describe this page, articles first. A list page describes others too."""
     nodes = [node for node in nodes if not types_of(node) & _NOT_THE_PAGE]
     articles = [node for node in nodes if _is_article(node)]

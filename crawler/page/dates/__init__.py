@@ -1,11 +1,24 @@
 """The dates that one page gives for itself."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from turbohtml import Document, Text
 
-from crawler.page.structured import Node, read_stated
+from crawler.page.dates.candidates import BY_RULE, Candidate, DateKind, choose, day_of, pack
+from crawler.page.dates.labels import Label, label_of
+from crawler.page.dates.layout import Layout
+from crawler.page.dates.markup import marked_dates
+from crawler.page.dates.printed import PrintedDates
+from crawler.page.dates.written import find_dates, read_value
+from crawler.page.structured import Node
+from crawler.page.times import CLOCK_SLACK, plausible
+
+_KEPT = {DateKind.MODIFIED: 2, DateKind.PUBLISHED: 3, DateKind.LIST: 1}
+_LONGEST_TEXT = 48
+_LONGEST_SLOT = 120
+_CHINESE = re.compile("[一-鿿]")
 
 
 class PageDates(NamedTuple):
@@ -29,5 +42,71 @@ def read_dates(
     selector: str | None = None,
 ) -> PageDates:
     """`texts` are the body's text nodes that a reader sees, and `strings` their data."""
-    stated = read_stated(nodes, metas, url, now)
-    return PageDates(stated.modified, stated.published)
+    language = _language_of(document, title)
+    found = _possible(_selected(document, selector, language), now) if selector else []
+    if not found:
+        found = _possible(_marked(nodes, metas, url, language), now)
+        if len({candidate.kind for candidate in found}) < 2:
+            printed = PrintedDates(
+                document, Layout(document, texts, strings, url), url, language, now
+            )
+            found += _possible(printed.read([metas.get("og:title", ""), title]), now)
+    kept = _best(found)
+    modified, published = choose(kept, {})
+    return PageDates(modified and modified.time, published and published.time, pack(kept))
+
+
+def _language_of(document: Document, title: str) -> str:
+    """Chinese sites often keep the `lang="en"` of their theme."""
+    if _CHINESE.search(title):
+        return "zh"
+    return (document.root and document.root.attr("lang") or "").lower().replace("_", "-")
+
+
+def _selected(document: Document, selector: str, language: str) -> Iterator[Candidate]:
+    for element in document.select(selector)[: _KEPT[DateKind.PUBLISHED]]:
+        value = element.attr("datetime") or element.attr("content") or element.attr("title") or ""
+        text = " ".join(element.text[:2000].split())
+        if (time := read_value(value, language)) is not None:
+            yield Candidate(DateKind.MODIFIED, time, BY_RULE, selector, value)
+        for date in find_dates(text, language):
+            if label_of(text[: date.start], "") is not Label.FOREIGN:
+                shown = text[date.start : date.end]
+                yield Candidate(DateKind.MODIFIED, date.time, BY_RULE, selector, shown)
+
+
+def _marked(
+    nodes: list[Node], metas: Mapping[str, str], url: str, language: str
+) -> Iterator[Candidate]:
+    for kind, score, name, value in marked_dates(nodes, metas, url):
+        if (time := read_value(value, language)) is not None:
+            yield Candidate(kind, time, score, name, value)
+
+
+def _possible(candidates: Iterable[Candidate], now: float) -> list[Candidate]:
+    """Those that can be true. A modification at the moment of the request is a clock."""
+    return [
+        each._replace(is_today=True) if day_of(each.time) == day_of(now) else each
+        for each in candidates
+        if each.kind is DateKind.LIST
+        or plausible(each.time, now - CLOCK_SLACK * (each.kind is DateKind.MODIFIED))
+    ]
+
+
+def _best(candidates: list[Candidate]) -> list[Candidate]:
+    """A few of each kind, and each day once. Of equal modifications, the latest goes first."""
+    kept: dict[DateKind, dict[int, Candidate]] = {kind: {} for kind in DateKind}
+    for each in sorted(
+        candidates, key=lambda each: (-each.score, -each.time * (each.kind is DateKind.MODIFIED))
+    ):
+        if len(of_kind := kept[each.kind]) < _KEPT[each.kind]:
+            of_kind.setdefault(day_of(each.time), each)
+    return [
+        each._replace(slot=_tidy(each.slot, _LONGEST_SLOT), text=_tidy(each.text, _LONGEST_TEXT))
+        for of_kind in kept.values()
+        for each in of_kind.values()
+    ]
+
+
+def _tidy(text: str, length: int) -> str:
+    return " ".join(text[:length].replace("\0", " ").split()).encode(errors="replace").decode()

@@ -1,0 +1,102 @@
+"""What the words and class names around a date say about it."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+
+class Label(Enum):
+    MODIFIED = "modified"
+    PUBLISHED = "published"
+    PLAIN = "plain"
+    """Says only that a date follows."""
+    FOREIGN = "foreign"
+    """The date of something else: an event, a deadline, a member, today."""
+
+
+_REACH = 48
+_WEEKDAY = r"(?:[^\W\d]{3,10}(?:day|tag|di|woch|che)|mon|tues?|wed|thur?s?|fri|sat|sun)\b\.?"
+_FILLER = (
+    rf"(?:[\W_]|\b(?:on|at|am|vom|le|el|il|em|op|the|den|date|time|online|[ap]\.?m|[a-z]{{1,2}}[sd]t)\b"
+    rf"|\b{_WEEKDAY}|[0-9]{{1,2}}:[0-9]{{2}})*+$"
+)
+_LABEL = re.compile(
+    r"(?:(?P<modified>(?:更新|修改|修订|修訂|(?:最[后後近]|上次)[编編][辑輯]|[编編][辑輯](?=[于於时時日]))"
+    r"(?:时间|時間|日期|[于於日])?"
+    r"|\b(?:updated?|modified|edited|revised|last\schanged?|aktualisiert|aktualisierung|geändert"
+    r"|änderung|bearbeitet|stand|mise?\sà\sjour|modifiée?|modification|actualizad[oa]|actualización"
+    r"|aggiornato|aggiornamento|atualizado|bijgewerkt|обновлено)\b)"
+    r"|(?P<published>(?:[发發][布佈表稿帖文]|[发發]布|添加|加入(?=时)|[创創]建|[录錄]入|上[传傳]|投稿|公[开開布]|刊[发登]|写作?)"
+    r"(?:时间|時間|日期|[于於在日])?"
+    r"|\b(?:published|publish|posted|publication|created|written|submitted|veröffentlicht"
+    r"|veröffentlichung|erstellt|publiziert|geschrieben|verfasst|gepostet|erschienen|publiée?"
+    r"|postée?|publicad[oa]|pubblicato|gepubliceerd|geplaatst|опубликовано)\b)"
+    r"|(?P<foreign>今天是?|今日|现在是|当前|截[止至]|注册|[有效]期至?|上一?[篇条]|下一?[篇条]"
+    r"|(?<=[一-鿿]{2})(?<!新闻|文章|信息|来源)(?:时间|時間|日期)"
+    r"|\b(?:today(?:\sis)?|heute|joined|since|seit|until|bis|deadline|expires?|expiry|due|born|died"
+    r"|accessed|retrieved|abgerufen|registered|starts?|ends?|when|event|effective|release)\b)"
+    r"|(?P<plain>时间|時間|日期|\b(?:date|datum|fecha|data)\b))" + _FILLER
+)
+_LABEL_AFTER = re.compile(r"\s?(?:(更新|修改)|发布|发表)(?![\w:：])")
+_BYLINE = re.compile(
+    r"[来來]源|作者|[编編][辑輯]|记者|[浏瀏][览覽]|[点點][击擊]|[阅閱][读讀]|[评評][论論]|人气|字号|分类|原创|发布[人者]"
+    r"|\b(?:by|von|par|por|door|author|autor|posted|published|veröffentlicht|comments?|kommentare?"
+    r"|views|min read)\b"
+)
+_ABOUT_THE_PAGE = re.compile(r"\W*(?:this|diese[rs]?|cet(?:te)?|la dernière|est[ae]|本|此)")
+_SENTENCE = re.compile(r"[，。；！？]")
+_WORD = re.compile(r"(?<!\S)[a-zà-ÿ]{2,}\b")
+
+_DATE_CLASS = re.compile(r"date|datum|time(?!line)|publish|posted|byline|created|lastmod")
+_BYLINE_CLASS = re.compile(r"meta|info|author|source")
+_MODIFIED_CLASS = re.compile(r"updated?(?![a-z])|modif|lastmod|edited")
+_ELSEWHERE_CLASS = re.compile(
+    r"comment|kommentar|repl(?:y|ies)|related|recommend|popular|recent|latest|teaser|trending"
+    r"|(?<![a-z])(?:side(?:bar)?|prev(?:ious)?|next|hot|rank|nav|menu|ticker|event|caption)s?(?![a-z])"
+)
+_STATE_CLASS = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category)[-_]\S*")
+
+
+def label_of(before: str, after: str) -> Label | None:
+    """The label that stands right beside a date."""
+    if before and (match := _LABEL.search(before[-_REACH:].lower())):
+        return Label(match.lastgroup)
+    if match := _LABEL_AFTER.match(after):
+        return Label.MODIFIED if match[1] else Label.PUBLISHED
+    return None
+
+
+def has_byline_words(text: str) -> bool:
+    return bool(_BYLINE.search(text.lower()))
+
+
+def is_prose(before: str, after: str, label: Label | None) -> bool:
+    """Whether the date is part of a sentence, other than one that tells when the page was made."""
+    is_labelled = label in (Label.MODIFIED, Label.PUBLISHED)
+    if is_labelled and len(before) < 80 and _ABOUT_THE_PAGE.match(before.lower()):
+        return False
+    if is_labelled and (before.rstrip().endswith((":", "：")) or len(before.split()) <= 3):
+        return "。" in before or (
+            len(before) > 8 and "。" in after and ":" not in before[-2:].replace("：", ":")
+        )
+    line = before + " " + after
+    return bool(_SENTENCE.search(line)) or len(_WORD.findall(line)) > 5 or len(line) > 160
+
+
+@lru_cache(maxsize=4096)
+def class_weight(names: str) -> int:
+    """2 for the class of a date, and 1 for that of a byline."""
+    names = names.lower()
+    return 2 if _DATE_CLASS.search(names) else 1 if _BYLINE_CLASS.search(names) else 0
+
+
+@lru_cache(maxsize=4096)
+def is_modified_class(names: str) -> bool:
+    names = names.lower()
+    return bool(_MODIFIED_CLASS.search(names)) and "publish" not in names
+
+
+@lru_cache(maxsize=4096)
+def is_elsewhere_class(names: str) -> bool:
+    """Whether it names a box that is about other things than the page."""
+    return bool(_ELSEWHERE_CLASS.search(_STATE_CLASS.sub("", names.lower())))

@@ -1,0 +1,188 @@
+"""Where things stand in a page: its headline, and the line and boxes around a text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from turbohtml import Document, Element, Node, Text
+
+from crawler.page.dates.labels import is_elsewhere_class
+
+_INLINE = frozenset(
+    "a abbr b bdi big cite code em font i img ins label mark nobr s small span strong sub sup svg"
+    " time tt u wbr".split()
+)
+_HEADINGS = {"h1": 4, "h2": 3, "h3": 3, "h4": 2}
+_TITLE_PARTS = re.compile(r"\s[-–—·:»/]+\s|\s?[|_｜]\s?|(?<=[^\x00-\x7f])[-–—]+")
+_KEY_LENGTH = 16
+_MOST_TRIES = 8
+_DEEPEST = 40
+_LINE_REACH = 200
+_TEASER_LEVELS = 4
+_LONGEST_TEASER = 600
+_SHORTEST_TITLE_BYTES = 22
+
+
+class Gap(NamedTuple):
+    """What lies between the headline and a text. Texts are negative before the headline."""
+
+    texts: int
+    characters: int
+
+
+class Layout:
+    """A text is known by its index in `texts`."""
+
+    def __init__(
+        self, document: Document, texts: Sequence[Text], strings: Sequence[str], url: str
+    ) -> None:
+        self.texts, self.strings = texts, strings
+        self.joined = "\0".join(strings)
+        self._document, self._url = document, url
+        self.headlines: list[int] = []
+        self._around_headline: set[Node] = set()
+
+    def find_headline(self, titles: Sequence[str]) -> None:
+        """The text that repeats a title most prominently, else the first `h1`."""
+        ranks: dict[int, int] = {}
+        for key in dict.fromkeys(_title_keys(titles)):
+            for index in islice(self.holding(key), _MOST_TRIES):
+                if len(self.strings[index].strip()) < _LINE_REACH:
+                    ranks.setdefault(index, self._prominence(index))
+            if max(ranks.values(), default=0) >= _HEADINGS["h2"]:
+                break
+        if max(ranks.values(), default=0) < _HEADINGS["h2"]:
+            for heading in islice(self._document.iter_elements("h1"), _MOST_TRIES):
+                found = self.index_of(heading) if heading.text.strip() else None
+                if found is not None and self._prominence(found):
+                    ranks[found] = max(2, ranks.get(found, 0))
+        best = max(ranks.values(), default=0)
+        self.headlines = [index for index, rank in ranks.items() if rank == best > 0][:3]
+        for index in self.headlines:
+            self._around_headline.update(self.texts[index].ancestors)
+
+    def holding(self, key: str) -> Iterator[int]:
+        """The texts that hold `key`."""
+        joined, index, start = self.joined, 0, 0
+        while (found := joined.find(key, start)) >= 0:
+            index += joined.count("\0", start, found)
+            if index >= len(self.strings):
+                return
+            yield index
+            if (start := joined.find("\0", found)) < 0:
+                return
+
+    def index_of(self, element: Element) -> int | None:
+        """The first text in the element, or after it if it has none."""
+        for nodes in (element.descendants, element.following):
+            for node in islice(nodes, _DEEPEST):
+                if isinstance(node, Text) and (key := node.data.strip()[:_KEY_LENGTH]):
+                    found = islice(self.holding(key), _DEEPEST)
+                    return next((index for index in found if self.texts[index] == node), None)
+        return None
+
+    def gap(self, index: int) -> Gap | None:
+        """To the nearest headline; None if that is far off."""
+        if not self.headlines:
+            return None
+        nearest = min(
+            self.headlines, key=lambda at: index - at if index >= at else 3 * (at - index)
+        )
+        if abs(index - nearest) > _DEEPEST:
+            return None
+        between = self.strings[min(index, nearest) + 1 : max(index, nearest)]
+        return Gap(index - nearest, sum(len(text.strip()) for text in between))
+
+    def is_elsewhere(self, element: Element) -> bool:
+        """Whether it is in a box of comments, other pages or navigation."""
+        for box in islice(self._boxes(element), _DEEPEST):
+            if box.tag in ("aside", "nav", "figcaption", "blockquote", "select", "pre", "code"):
+                return True
+            if is_elsewhere_class(names_of(box)):
+                return True
+        return False
+
+    def is_in_teaser(self, element: Element) -> bool:
+        """Whether a small box holds it together with a link that reads like another page's title."""
+        for box in islice(self._boxes(element), _TEASER_LEVELS):
+            if len(box.text) > 4 * _LONGEST_TEASER:
+                break
+            for link in islice(box.iter_elements("a", include_self=True), _MOST_TRIES):
+                if self._is_title_link(link, element):
+                    return True
+        return False
+
+    def _is_title_link(self, link: Element, date: Element) -> bool:
+        if self._leads_here(link) or link.attr("rel") in ("author", "tag", "category tag"):
+            return False
+        if link.closest("h1, h2, h3, h4") or link.select_one("h1, h2, h3, h4"):
+            return link != date and date.closest("a") != link or bool(link.select_one("h2, h3, h4"))
+        text = " ".join(link.text.split())
+        return sum(map(str.isalpha, text)) * (1 if text.isascii() else 2) > _SHORTEST_TITLE_BYTES
+
+    def _boxes(self, element: Element) -> Iterator[Element]:
+        """The element and its ancestors, short of those that hold the headline too."""
+        box: Node | None = element
+        while isinstance(box, Element) and box.tag != "body" and box not in self._around_headline:
+            yield box
+            box = box.parent
+
+    def _leads_here(self, link: Element) -> bool:
+        href = (link.attr("href") or "").partition("#")[0].rstrip("/")
+        if not href:
+            return not (link.attr("href") or "").startswith("/")
+        return href.startswith("javascript:") or self._url.rstrip("/").endswith(href.lstrip("."))
+
+    def _prominence(self, index: int) -> int:
+        rank = 1
+        for box in islice(self.texts[index].ancestors, 3):
+            if isinstance(box, Element):
+                if box.tag == "a" and not self._leads_here(box):
+                    return 0
+                rank = max(rank, _HEADINGS.get(box.tag, 2 if "tit" in names_of(box) else 0))
+        return rank
+
+
+def names_of(element: Element) -> str:
+    return f"{element.attr('class') or ''} {element.attr('id') or ''}"[:200]
+
+
+def line_around(node: Node) -> tuple[str, str]:
+    """The text before and after `node` on its line, as far as that matters."""
+    before = after = ""
+    is_open_before = is_open_after = True
+    for _level in range(_MOST_TRIES):
+        if is_open_before:
+            parts, is_open_before = _run_of(node.previous_siblings)
+            before = "".join(reversed(parts)) + before
+        if is_open_after:
+            parts, is_open_after = _run_of(node.next_siblings)
+            after += "".join(parts)
+        parent = node.parent
+        if not isinstance(parent, Element) or parent.tag not in _INLINE:
+            break
+        node, before, after = parent, " " + before, after + " "
+    return before, after
+
+
+def _run_of(siblings: Iterator[Node]) -> tuple[list[str], bool]:
+    """The texts up to a line break, and whether the siblings ran out first."""
+    parts = []
+    for node in islice(siblings, 12):
+        if isinstance(node, Text):
+            parts.append(node.data)
+        elif isinstance(node, Element) and node.tag not in ("script", "style", "meta"):
+            if node.tag not in _INLINE:
+                return parts, False
+            parts.append(f" {node.text} ")
+    return parts, True
+
+
+def _title_keys(titles: Sequence[str]) -> Iterator[str]:
+    """A title usually holds the site's name too, most often last."""
+    for title in filter(None, titles):
+        parts = _TITLE_PARTS.split(title[:_LINE_REACH])
+        for part in (parts[0], max(parts, key=len)):
+            if len(key := part.strip()[:_KEY_LENGTH]) > 1:
+                yield key

@@ -97,7 +97,7 @@ def test_dead_links(site, crawl):
     site.routes |= {"/hidden": page(headers={"X-Robots-Tag": "noindex"}), "/sitemap.xml": sitemap()}
     crawl(1)
     assert crawl.lines("dead-links.txt") == ["/404", "/410", "/announced"]
-    assert crawl.listed() == {"/", "/once", "/403"}
+    assert crawl.listed() == {"/", "/once", "/403", "/400"}
     site.routes |= {"/404": error(403), "/410": redirect("/"), "/hidden": error(404)}
     crawl(1)
     assert crawl.lines("dead-links.txt") == ["/404", "/announced", "/hidden"]

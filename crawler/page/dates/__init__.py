@@ -60,7 +60,7 @@ def _language_of(document: Document, title: str) -> str:
     """Chinese sites often keep the `lang="en"` of their theme."""
     if _CHINESE.search(title):
         return "zh"
-    return (document.root and document.root.attr("lang") or "").lower().replace("_", "-")
+    return ((document.root and document.root.attr("lang")) or "").lower().replace("_", "-")
 
 
 def _selected(document: Document, selector: str, language: str) -> Iterator[Candidate]:

@@ -10,8 +10,34 @@ from turbohtml import Document, Element, Node, Text
 from crawler.page.dates.labels import is_elsewhere_class
 
 _INLINE = frozenset(
-    "a abbr b bdi big cite code em font i img ins label mark nobr s small span strong sub sup svg"
-    " time tt u wbr".split()
+    [
+        "a",
+        "abbr",
+        "b",
+        "bdi",
+        "big",
+        "cite",
+        "code",
+        "em",
+        "font",
+        "i",
+        "img",
+        "ins",
+        "label",
+        "mark",
+        "nobr",
+        "s",
+        "small",
+        "span",
+        "strong",
+        "sub",
+        "sup",
+        "svg",
+        "time",
+        "tt",
+        "u",
+        "wbr",
+    ]
 )
 _HEADINGS = {"h1": 4, "h2": 3, "h3": 3, "h4": 2}
 _TITLE_PARTS = re.compile(r"\s[-–—·:»/]+\s|\s?[|_｜]\s?|(?<=[^\x00-\x7f])[-–—]+")
@@ -104,7 +130,7 @@ class Layout:
         return False
 
     def is_in_teaser(self, element: Element) -> bool:
-        """Whether a small box holds it together with a link that reads like another page's title."""
+        """Whether a small box holds it with a link that reads like another page's title."""
         for box in islice(self._boxes(element), _TEASER_LEVELS):
             if len(box.text) > 4 * _LONGEST_TEASER:
                 break
@@ -117,7 +143,9 @@ class Layout:
         if self._leads_here(link) or link.attr("rel") in ("author", "tag", "category tag"):
             return False
         if link.closest("h1, h2, h3, h4") or link.select_one("h1, h2, h3, h4"):
-            return link != date and date.closest("a") != link or bool(link.select_one("h2, h3, h4"))
+            return (link != date and date.closest("a") != link) or bool(
+                link.select_one("h2, h3, h4")
+            )
         text = " ".join(link.text.split())
         return sum(map(str.isalpha, text)) * (1 if text.isascii() else 2) > _SHORTEST_TITLE_BYTES
 

@@ -40,7 +40,7 @@ _LABEL_WEIGHTS = {Label.MODIFIED: 4, Label.PUBLISHED: 4, Label.PLAIN: 2}
 class _Place(NamedTuple):
     """Where a date may stand: a text, or an element that gives the date in an attribute."""
 
-    index: int
+    at: int
     element: Element
     value: str | None = None
 
@@ -80,20 +80,22 @@ class PrintedDates:
         start = min(layout.headlines, default=0)
         for index in range(start, min(start + _BYLINE_TEXTS, len(layout.strings))):
             text = layout.strings[index]
-            if index not in places and len(text) < _LONGEST_TEXT and _NO_YEAR.search(text):
-                if isinstance(parent := layout.texts[index].parent, Element):
-                    # "3 days ago" often has the date in a tooltip.
-                    places[index] = _Place(index, parent, parent.attr("title"))
+            if index in places or len(text) > _LONGEST_TEXT or not _NO_YEAR.search(text):
+                continue
+            if isinstance(parent := layout.texts[index].parent, Element):
+                # "3 days ago" often has the date in a tooltip.
+                places[index] = _Place(index, parent, parent.attr("title"))
         marked = []
         for element in self._marked_elements():
             value = element.attr("datetime") or element.attr("content") or element.attr("title")
-            if value and read_value(value, self._language) is not None:
-                if (found := layout.index_of(element)) is not None:
-                    marked.append(_Place(found, element, value))
-                    if element.text.strip():
-                        places.pop(found, None)
+            if not value or read_value(value, self._language) is None:
+                continue
+            if (found := layout.index_of(element)) is not None:
+                marked.append(_Place(found, element, value))
+                if element.text.strip():
+                    places.pop(found, None)
         return sorted(
-            (*marked, *places.values()), key=lambda place: (place.index < start - 4, place.index)
+            (*marked, *places.values()), key=lambda place: (place.at < start - 4, place.at)
         )
 
     def _marked_elements(self) -> list[Element]:
@@ -150,16 +152,16 @@ class PrintedDates:
                 before += " " + (shown[: first.start] if first else lead)
             return [_Found(time, _squeezed(place.value), before.strip(), after, 1)]
         layout = self._layout
-        text = _squeezed(layout.strings[place.index])
+        text = _squeezed(layout.strings[place.at])
         dates = list(islice(find_dates(text, self._language), 3))
         if not dates:
             return self._split_date(place, text)
-        before, after = map(_squeezed, line_around(layout.texts[place.index]))
+        before, after = map(_squeezed, line_around(layout.texts[place.at]))
         return [
             _Found(
                 date.time,
                 text[date.start : date.end],
-                f"{before} {text[: date.start]}".strip() or self._cell_before(place.index),
+                f"{before} {text[: date.start]}".strip() or self._cell_before(place.at),
                 f"{text[date.end :]} {after}".strip(),
                 _weight_of(date),
             )
@@ -171,7 +173,7 @@ class PrintedDates:
         """A date whose day, month and year have elements of their own."""
         if len(text) > 12:
             return []
-        strings, index = self._layout.strings, place.index
+        strings, index = self._layout.strings, place.at
         before = _squeezed(" ".join(each[:40] for each in strings[max(0, index - 4) : index]))
         after = _squeezed(" ".join(each[:40] for each in strings[index + 1 : index + 6]))
         line = f"{before} {text} {after}"
@@ -191,13 +193,13 @@ class PrintedDates:
         if label is Label.FOREIGN or layout.is_elsewhere(element):
             return 0
         is_microdata = "date" in (element.attr("itemprop") or "")
-        if place.index in layout.headlines and not place.value:
+        if place.at in layout.headlines and not place.value:
             return 0
         weight = max(class_weight(names_of(box)) for box in _with_parents(element))
-        if not is_microdata and is_prose(date.before, date.after, label):
-            if not (weight == 2 and class_weight(names_of(element)) == 2):
-                return 0
-        gap = layout.gap(place.index)
+        is_marked = is_microdata or class_weight(names_of(element)) == 2
+        if not is_marked and is_prose(date.before, date.after, label):
+            return 0
+        gap = layout.gap(place.at)
         score = _nearness(gap) + date.weight + weight + self._agreement_with_url(date.time)
         score += _LABEL_WEIGHTS.get(label, 0) if label else 0
         score += 2 * has_byline_words(f"{date.before[-40:]} {date.after[:40]}")

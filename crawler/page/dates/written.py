@@ -34,9 +34,11 @@ _DATE = re.compile(
             (?P<d1>[0-9]{{1,2}}) (?:\s?[日号일])?
       | (?<![0-9][-/.]) (?P<a>[0-9]{{1,2}}) \s?(?P<mark>[-/.年])\s? (?P<b>[0-9]{{1,2}})
             \s?(?:(?P=mark)|月)\s? (?P<c>(?:19|20)[0-9]{{2}}(?!:)|[0-9]{{2}}) 日?
-      | (?P<d2>[0-9]{{1,2}}){_ORDINAL} [-\s]? (?:de\s|of\s)? (?P<m2>[^\W\d]{{3,10}}|[0-9]{{1,2}}\s?月)
+      | (?P<d2>[0-9]{{1,2}}){_ORDINAL} [-\s]? (?:de\s|of\s)?
+            (?P<m2>[^\W\d]{{3,10}}|[0-9]{{1,2}}\s?月)
             [.,]{{0,2}} [-\s]? (?:del?\s)? (?P<y2>(?:19|20)[0-9]{{2}})
-      | (?P<m3>(?<![a-zà-ÿ])[a-zà-ÿ]{{3,10}}|[0-9]{{1,2}}\s?月) \.?\s? (?P<d3>[0-9]{{1,2}}){_ORDINAL}
+      | (?P<m3>(?<![a-zà-ÿ])[a-zà-ÿ]{{3,10}}|[0-9]{{1,2}}\s?月)
+            \.?\s? (?P<d3>[0-9]{{1,2}}){_ORDINAL}
             (?:\s?,\s?|\s) (?P<y3>(?:19|20)[0-9]{{2}})
     ) (?! [0-9](?![0-9]?:) | [-/.][0-9]+(?![0-9:]) )""",
     re.VERBOSE | re.IGNORECASE,
@@ -101,7 +103,7 @@ def _day(match: re.Match[str], language: str) -> tuple[int, int, int] | None:
     if c < 100:
         if mark == "年" or language.startswith(_YEAR_FIRST):
             return (2000 + a, b, c) if len(match["a"]) == 2 and mark != "." else None
-        if mark == "-" or len(match["b"]) < 2 and mark == ".":
+        if mark == "-" or (len(match["b"]) < 2 and mark == "."):
             return None  # A version or a serial number.
         c += 2000
     if b > 12:

@@ -1,5 +1,7 @@
-"""One URL of a sitemap, before any engine's rules are applied to it."""
+"""What the files are to hold, before any engine's rules are applied to it."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple, NotRequired, TypedDict
 
 
@@ -16,7 +18,8 @@ class Video(TypedDict):
 class News(TypedDict):
     title: str
     language: str
-    published: int
+    published: NotRequired[int]
+    """Only an article has it."""
 
 
 class Extras(TypedDict, total=False):
@@ -36,3 +39,20 @@ class Entry(NamedTuple):
     priority: float | None = None
     mobile: str | None = None
     extras: Extras | None = None
+
+
+@dataclass
+class Sitemap:
+    """One profile's view of one host. Each iterable is read once at most."""
+
+    profile: str
+    origin: str
+    subfolder: str
+    public_url: str
+    """Where `subfolder` is served, with its final slash."""
+    entries: Iterable[Entry]
+    dead: Iterable[str] = ()
+    moved: Iterable[tuple[str, str]] = ()
+    """Old and new addresses."""
+    twins: Iterable[tuple[str, str]] = ()
+    """Desktop and mobile addresses."""

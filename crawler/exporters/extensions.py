@@ -1,14 +1,9 @@
-"""Google's extensions: images, videos, language alternates and news."""
+"""Google's extensions: images, videos and language alternates."""
 
-import heapq
-from collections.abc import Iterable
-
-from crawler.exporters.entry import Entry, Extras, News, Video
+from crawler.exporters.entry import Extras, Video
 from crawler.exporters.markup import element, escape, format_time, legible
 from crawler.exporters.profiles import (
     MAX_IMAGES,
-    MAX_NEWS_AGE,
-    MAX_NEWS_URLS,
     MAX_VIDEO_DESCRIPTION,
     MAX_VIDEO_SECONDS,
     Profile,
@@ -48,38 +43,3 @@ def _video_markup(video: Video, profile: Profile) -> str:
         fields["publication_date"] = format_time(published, profile)
     children = "".join(element(f"video:{name}", text) for name, text in fields.items() if text)
     return f"<video:video>{children}</video:video>"
-
-
-class NewsDesk:
-    """Keeps the newest stories of the last two days, out of a stream of any length."""
-
-    def __init__(self, publication: str, profile: Profile, now: float) -> None:
-        self._publication = publication
-        self._profile = profile
-        self._oldest = now - MAX_NEWS_AGE
-        self._stories: list[tuple[int, str, str]] = []
-
-    def add(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            news = entry.extras.get("news") if entry.extras else None
-            if news and news["published"] >= self._oldest and legible(news["title"]):
-                full = len(self._stories) == MAX_NEWS_URLS
-                push = heapq.heappushpop if full else heapq.heappush
-                push(self._stories, (news["published"], entry.url, self._markup(news)))
-
-    def records(self) -> list[str]:
-        return [
-            f"<url><loc>{escape(url)}</loc>{markup}</url>\n"
-            for _published, url, markup in sorted(self._stories, reverse=True)
-        ]
-
-    def _markup(self, news: News) -> str:
-        return (
-            "<news:news><news:publication>"
-            + element("news:name", self._publication)
-            + element("news:language", news["language"].lower())
-            + "</news:publication>"
-            + element("news:publication_date", format_time(news["published"], self._profile))
-            + element("news:title", news["title"])
-            + "</news:news>"
-        )

@@ -48,6 +48,8 @@ class Profile:
     takes_index: bool
     takes_gzip: bool
     takes_mobile: bool
+    takes_pairs: bool
+    """Files of old and new addresses, and of desktop and mobile ones."""
     takes_extensions: bool
     """Images, videos, language alternates and news."""
 
@@ -70,6 +72,7 @@ PROFILES = {
         takes_index=False,
         takes_gzip=False,
         takes_mobile=True,
+        takes_pairs=True,
         takes_extensions=False,
     ),
     "google": Profile(
@@ -87,6 +90,7 @@ PROFILES = {
         takes_index=True,
         takes_gzip=True,
         takes_mobile=False,
+        takes_pairs=False,
         takes_extensions=True,
     ),
 }

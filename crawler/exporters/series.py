@@ -69,12 +69,16 @@ class Series:
             self._urls = 0
             self._bytes = len(self.head) + len(self.tail)
 
-    def _write(self, data: bytes, urls: int) -> None:
+    def open(self) -> Sink:
+        """The current file. Opening it by hand makes it exist even with no record."""
         if not self._sink:
             number = f"-{len(self.names) + 1}" if self.names else ""
             self.names.append(f"{self.stem}{number}.{self.suffix}")
             self._sink = self.open_sink(self.names[-1], self.kind)
             self._sink.write(self.head)
-        self._sink.write(data)
+        return self._sink
+
+    def _write(self, data: bytes, urls: int) -> None:
+        self.open().write(data)
         self._urls += urls
         self._bytes += len(data)

@@ -1,1 +1,1 @@
-"""From verdicts to public files: guard, listings, atomic swap."""
+"""Putting files into a public folder atomically, whatever they hold."""

@@ -58,12 +58,3 @@ class Manifest:
 
     def owns(self, name: str, digest: str | None) -> bool:
         return digest in self.written.get(name, ())
-
-
-def written_digests(state_folder: Path) -> set[str]:
-    """The sha256 of each file that is now published for this site, in any output folder."""
-    digests: set[str] = set()
-    for path in (state_folder / _FOLDER).glob("*.json"):
-        manifest = Manifest.read(path)
-        digests.update(filter(None, manifest.reported.values()), *manifest.written.values())
-    return digests

@@ -32,9 +32,12 @@ class Staged:
     urls: int = 0
     size: int = 0
     sha256: str = ""
-    first_url: str = ""
     differs: bool = True
     """From the file that is there now. If not, nothing waits under the temporary name."""
+    new: bool = False
+    """No finished run has published a file of this name."""
+    changed: bool = False
+    """Since the last finished run."""
 
 
 class _Writer:

@@ -1,6 +1,7 @@
 """Putting staged files in place, in a folder that may be a web root full of other people's."""
 
 import hashlib
+import logging
 import os
 import shutil
 from collections.abc import Collection
@@ -11,6 +12,8 @@ from crawler.errors import SitecombError
 from crawler.i18n import _
 from crawler.publish.manifest import Manifest
 from crawler.publish.staging import Staged, remove_if_empty
+
+logger = logging.getLogger(__name__)
 
 
 def swap_in(
@@ -55,6 +58,7 @@ def remove_stale(
                 if source and source.exists() and path.samefile(source):
                     continue
                 path.unlink()
+                logger.debug("Removed %s", path)
                 sync_folder(path.parent)
         remove_if_empty(output, PurePosixPath(name).parent)
         del manifest.written[name]
@@ -65,6 +69,7 @@ def _rename(files: list[Staged], output: Path) -> None:
     for file in files:
         with writing_output(output / file.name):
             file.temporary.replace(output / file.name)
+        logger.debug("Wrote %s: %d URLs, %d bytes", output / file.name, file.urls, file.size)
     for folder in {file.temporary.parent for file in files}:
         with writing_output(folder):
             sync_folder(folder)

@@ -5,14 +5,9 @@ from dataclasses import replace
 from os.path import commonpath
 from pathlib import Path
 
-from crawler.i18n import N_, _, ngettext
+from crawler.exporters.export import KINDS
+from crawler.i18n import _, ngettext
 from crawler.summary import PublishedFile, Summary
-
-_FOR_BAIDU = {
-    "part": N_("Paste into Baidu (ziyuan.baidu.com, 普通收录, sitemap):"),
-    "long": N_("And the URLs that are too long for Baidu's XML:"),
-    "dead": N_("Pages that are gone; give this to Baidu as dead links (死链提交):"),
-}
 
 
 def file_lines(summary: Summary) -> list[str]:
@@ -43,7 +38,7 @@ def files_to_register(summary: Summary) -> list[PublishedFile]:
         if _is_part(file, txt=True):
             return (file.profile, file.host) not in as_xml
         if file.profile == "baidu":
-            return file.kind in ("part", "long", "dead")
+            return bool(KINDS.get(file.kind))
         if file.kind == "part":
             return (file.profile, file.host) not in indexed
         return file.kind in ("index", "news", "long")
@@ -58,8 +53,9 @@ def _is_part(file: PublishedFile, txt: bool) -> bool:
 def _for_baidu(summary: Summary) -> Iterator[str]:
     needed = [file for file in files_to_register(summary) if file.profile == "baidu"]
     others = [file for file in summary.files if file.profile == "baidu" and file not in needed]
-    for kind, title in _FOR_BAIDU.items():
-        yield from _section(_(title), [file for file in needed if file.kind == kind])
+    for kind, title in KINDS.items():
+        if title:
+            yield from _section(_(title), [file for file in needed if file.kind == kind])
     yield from _section(
         _("The same URLs as text, which Baidu takes in place of the XML:"),
         [replace(file, new=False) for file in others if file.kind == "part"],

@@ -12,8 +12,10 @@ from usp.tree import sitemap_from_str
 
 from crawler.errors import SitecombError
 from crawler.exporters import is_ours
-from crawler.exporters.entry import Entry
-from crawler.exporters.export import Exporter
+from crawler.config.options import CrawlOptions
+from crawler.exporters.entry import Entry, Sitemap
+from crawler.exporters.export import write_all
+from crawler.exporters.writer import Export
 from crawler.exporters.profiles import NAMESPACES, PROFILES
 
 ROOT = "https://shop.test/"
@@ -32,16 +34,17 @@ class Memory(io.BytesIO):
         self.urls = urls
 
 
-def export(entries, profile=BAIDU, dead=(), format="xml", max_urls=50_000, **options):
+def export(entries, profile=BAIDU, dead=(), moved=(), max_urls=50_000, extensions=False, **options):
     """The files by name, and whether one txt file would do."""
     files = {}
-    exporter = Exporter(
-        profile, lambda name, _: files.setdefault(name, Memory()), ROOT, format, max_urls, **options
+    sitemap = Sitemap(profile.name, ROOT[:-1], "", ROOT, iter(entries), iter(dead), iter(moved))
+    options = CrawlOptions.model_construct(max_urls_per_file=max_urls, images=extensions, **options)
+    fits = write_all(
+        Export(sitemap, profile, options, lambda name, _: files.setdefault(name, Memory()))
     )
-    fits = exporter.write_sitemaps(iter(entries))
-    exporter.write_dead_links(iter(dead))
     for name, file in files.items():
-        assert file.urls == len(urls_in(name, file.getvalue())) > 0
+        assert file.urls == len(urls_in(name, file.getvalue()))
+        assert file.urls or name == "sitemap-news.xml"
     return {name: file.getvalue() for name, file in files.items()}, fits
 
 
@@ -98,7 +101,18 @@ def test_parts_index_and_dead_links():
 
 
 def test_no_entries_give_no_files():
-    assert export([], GOOGLE, format="both", news="Daily") == ({}, False)
+    assert export([], GOOGLE, format="both") == ({}, False)
+
+
+def test_pair_files_are_baidus_and_split_only_at_its_limit():
+    moved = [(f"{ROOT}old/{n}", f"{ROOT}{n}") for n in range(50_001)]
+    files = listing(export([], moved=moved, max_urls=2)[0])
+    assert {name: len(lines) for name, lines in files.items()} == {
+        "url-changes.txt": 50_000,
+        "url-changes-2.txt": 1,
+    }
+    assert files["url-changes.txt"][0] == f"{ROOT}old/0 {ROOT}0"
+    assert not export([], GOOGLE, moved=moved)[0]
 
 
 @pytest.mark.parametrize(("profile", "limit"), [(BAIDU, 256), (GOOGLE, 2047)])
@@ -216,7 +230,7 @@ def test_news_holds_the_last_two_days():
     assert (news.title, news.publication_name) == ("要闻 & <1>", "晚报 & Co")
     assert news.publication_language == "zh-cn"
     assert news.publish_date.timestamp() == entries[3].extras["news"]["published"]
-    assert list(export([story(49 * 3_600)], GOOGLE, news="Daily")[0]) == ["sitemap.xml"]
+    assert listing(export([story(49 * 3_600)], GOOGLE, news="Daily")[0])["sitemap-news.xml"] == []
 
 
 def test_news_keeps_the_newest_thousand():

@@ -13,8 +13,9 @@ import pytest
 
 from crawler.config.options import FileOptions
 from crawler.errors import SitecombError
-from crawler.exporters.entry import Entry
-from crawler.publish.files import Sitemap, place, publish, written_digests
+from crawler.exporters.entry import Entry, Sitemap
+from crawler.exporters.files import write_files
+from crawler.exporters.places import place
 
 MAIN, MOBILE = "https://shop.test", "https://m.shop.test"
 
@@ -38,7 +39,7 @@ class Folder:
             for origin in hosts
         )
         extra = {f"{key}.txt": key.encode() for key in keys}
-        return publish(sitemaps, options, self.output, self.state, extra_files=extra, source=source)
+        return write_files(sitemaps, options, self.output, self.state, extra_files=extra, source=source)
 
     def put(self, name, content):
         self.output.mkdir(exist_ok=True)
@@ -96,7 +97,7 @@ def test_stale_files_and_their_folders_go(folder):
     assert "m.shop.test/google/sitemap-3.xml" in folder.files()
     result = folder.publish(1)
     assert [path.name for path in folder.output.iterdir()] == ["sitemap.xml"]
-    assert written_digests(folder.state) == {result.files[0].sha256}
+    assert [file.urls for file in result.files] == [1]
 
 
 def test_gzip_is_for_google_and_repeatable(folder):

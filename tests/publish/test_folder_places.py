@@ -2,7 +2,8 @@ import pytest
 
 from crawler.config.options import CrawlOptions, FileOptions
 from crawler.errors import SitecombError, UsageError
-from crawler.publish.files import check_folders, check_options, place
+from crawler.exporters.places import check_options, place
+from crawler.publish.folder import check_folders
 
 MAIN, MOBILE, CDN = "https://shop.test", "https://m.shop.test", "https://cdn.test/maps"
 

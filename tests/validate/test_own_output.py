@@ -2,8 +2,9 @@ import time
 
 import pytest
 
-from crawler.exporters.entry import Entry
-from crawler.exporters.export import Exporter
+from crawler.config.options import CrawlOptions
+from crawler.exporters.entry import Entry, Sitemap
+from crawler.exporters.files import write_files
 from crawler.exporters.profiles import PROFILES
 from crawler.validate.sources import validate
 
@@ -22,18 +23,11 @@ def test_every_kind_of_file_that_the_exporter_writes(tmp_path, profile):
     }
     entries = [Entry(url, now, "daily", 0.85, "pc,mobile", extras) for url in (A, B)]
 
-    class Sink:
-        def __init__(self, name, _kind):
-            self.file = (tmp_path / name).open("wb")
-            self.write = self.file.write
-
-        def finish(self, _urls):
-            self.file.close()
-
-    options = {"mobile": True, "extensions": True, "news": "Daily"}
-    exporter = Exporter(PROFILES[profile], Sink, "https://shop.test/", "both", 10, **options)
-    exporter.write_sitemaps(entries)
-    exporter.write_dead_links([A])
-    assert {"sitemap.xml", "sitemap.txt", "dead-links.txt"} <= {f.name for f in tmp_path.iterdir()}
-    for file in tmp_path.iterdir():
-        assert validate(str(file), profile).files[0].findings == []
+    options = CrawlOptions.model_construct(
+        profile=profile, format="both", mobile=True, images=True, news="Daily"
+    )
+    sitemap = Sitemap(profile, "https://shop.test", "", "https://shop.test/", entries, [A])
+    files = write_files([sitemap], options, tmp_path / "www", tmp_path / "state").files
+    assert {"part", "dead"} <= {file.kind for file in files}
+    for file in files:
+        assert validate(file.path, profile).files[0].findings == []

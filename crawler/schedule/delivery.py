@@ -1,6 +1,7 @@
 """Sending notices through apprise. An address is a secret, so it is only named by its number."""
 
 import logging
+import re
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import TYPE_CHECKING
@@ -15,6 +16,11 @@ from crawler.schedule.state import Notice
 
 if TYPE_CHECKING:
     from apprise import Apprise
+
+# Earlier releases take DingTalk's and WeCom's refusals for deliveries. Upgrading sitecomb without
+# naming the extra leaves such a one installed.
+_OLDEST_APPRISE = [2, 5]
+_SMTP_SETTING = re.compile(r"(?<=[?&])smtp=[^&]*&?")
 
 
 def check_addresses(sites: Iterable[SiteSettings]) -> None:
@@ -34,18 +40,19 @@ def check_addresses(sites: Iterable[SiteSettings]) -> None:
 
 def deliver(outbox: dict[str, Notice], addresses: tuple[SecretStr, ...]) -> list[int]:
     """Empty the outbox as far as can be. Returns the numbers of the addresses that failed."""
-    failed: list[int] = []
+    failed: set[int] = set()
     for subject, notice in list(outbox.items()):
         for number, address in enumerate(addresses, 1):
-            if _mark(address) in notice.delivered or number in failed:
+            # An address that refused one notice may well take the next.
+            if _mark(address) in notice.delivered:
                 continue
             if send(notice, address):
                 notice.delivered.append(_mark(address))
             else:
-                failed.append(number)
+                failed.add(number)
         if all(_mark(address) in notice.delivered for address in addresses):
             del outbox[subject]
-    return failed
+    return sorted(failed)
 
 
 def send(notice: Notice, address: SecretStr) -> bool:
@@ -56,14 +63,30 @@ def send(notice: Notice, address: SecretStr) -> bool:
 
 def _service(address: SecretStr) -> "Apprise":
     try:
-        from apprise import Apprise
+        from apprise import Apprise, OverflowMode, __version__
     except ImportError:
         raise missing_extra("notify") from None
+    if [*map(int, re.findall(r"\d+", __version__))] < _OLDEST_APPRISE:
+        raise missing_extra("notify")
     # Their log lines hold the address.
     for name in ("apprise", "urllib3"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     logging.getLogger("apprise").disabled = True
-    return Apprise(address.get_secret_value())
+    url = address.get_secret_value()
+    service = Apprise(url)
+    if _SMTP_SETTING.search(url):
+        # Naming a provider's own server would switch off apprise's port, TLS mode and login for it.
+        preset = Apprise(_SMTP_SETTING.sub("", url))
+        service = preset if _smtp_hosts(preset) == _smtp_hosts(service) else service
+    for plugin in service:
+        # Left to itself, apprise sends a long text whole, and WeCom refuses over 2,048 bytes.
+        if plugin.overflow_mode == OverflowMode.UPSTREAM and "overflow=" not in url:
+            plugin.overflow_mode = OverflowMode.SPLIT
+    return service
+
+
+def _smtp_hosts(service: "Apprise") -> list[str | None]:
+    return [getattr(plugin, "smtp_host", None) for plugin in service]
 
 
 def _mark(address: SecretStr) -> str:

@@ -13,9 +13,6 @@ from crawler.schedule.state import Notice, SchedulerState
 from crawler.summary import PublishedFile, Summary
 from tests.support.site import Answer
 
-# apprise imports it.
-pytestmark = pytest.mark.filterwarnings("ignore:'imghdr' is deprecated")
-
 HOUR = 3600
 
 
@@ -100,7 +97,7 @@ def test_the_documented_addresses_are_known_and_a_wrong_one_is_not_repeated():
         "dingtalk://SEC0123abcd@0123abcd",
         "wecombot://0123-abcd",
         "feishu://0123-abcd",
-        "mailtos://me:s3cret@example.test?smtp=smtp.example.test&to=you@example.test",
+        "mailtos://me:s3cret@example.test?to=you@example.test",
         "jsons://example.test/hook",
         "https://example.test/s3cret",
     ]

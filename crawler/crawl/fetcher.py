@@ -1,6 +1,7 @@
 """Requests outside the frontier: the start URL, robots.txt, sitemaps and probes."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from typing import Any
@@ -10,16 +11,22 @@ from scrapy.core.engine import ExecutionEngine
 from crawler.engine.batches import BatchRequest
 from crawler.errors import SitecombError
 from crawler.fetch.messages import Request, Response, TransportError
-from crawler.fetch.retries import MOST_REDIRECTS, is_failure, redirect_target, wait_before_retry
+from crawler.fetch.redirects import RedirectChain
+from crawler.fetch.retries import describe, is_failure, wait_before_retry
 from crawler.fetch.throttle import Throttle
 from crawler.i18n import _
 from crawler.urls.site import origin_of
 
-# Asking again would give the same, or would only make the user wait.
+logger = logging.getLogger(__name__)
+
+# Another try would give the same, or would only make the user wait.
 _FINAL = (
     TransportError.DNS,
     TransportError.CERTIFICATE,
     TransportError.TLS,
+    TransportError.RENEGOTIATION,
+    TransportError.MALFORMED,
+    TransportError.PRIVATE,
     TransportError.PROXY,
     TransportError.TIMEOUT,
 )
@@ -59,19 +66,20 @@ class Fetcher:
             # Where the request before this one failed for good, so will this.
             if self._throttle.is_out_of_patience or self._throttle.failures_in_a_row - tries > 4:
                 break
+            logger.debug("Retrying %s in %.1f s: %s", request.url, wait, describe(response))
             await asyncio.sleep(wait)
             tries += 1
         return response
 
     async def follow(
-        self, url: str, request_for: Callable[[str], Request | None], patient: bool = True
+        self, url: str, request_for: Callable[[str], Request | None]
     ) -> tuple[str, Response]:
         """The end of a redirect chain, or its last hop before one that `request_for` refuses."""
-        request, response = request_for(url), Response()
-        for _hop in range(MOST_REDIRECTS + 1):
-            if request is None:
+        chain, response = RedirectChain(url), Response()
+        for address in chain:
+            if (request := request_for(address)) is None:
                 break
-            url, response = request.url, await self.fetch(request, patient)
-            target = redirect_target(response, url)
-            request = request_for(target) if target else None
+            request.may_follow = request_for
+            url, response = address, await self.fetch(request)
+            chain.follow(response)
         return url, response

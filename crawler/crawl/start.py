@@ -1,16 +1,17 @@
 """From the address that the user typed to the origin and start page that answer."""
 
-import re
 import time
+from functools import partial
 from typing import NamedTuple
 
 from crawler.config.options import CrawlOptions
-from crawler.crawl.documents import UnreachableError, fetch_robots, may_redirect
+from crawler.crawl.documents import UnreachableError, fetch_robots
 from crawler.crawl.fetcher import Fetcher
 from crawler.errors import SitecombError
 from crawler.exporters.profiles import PROFILES
 from crawler.fetch.messages import Request, Response, TransportError
-from crawler.fetch.retries import MOST_REDIRECTS, is_failure, redirect_target
+from crawler.fetch.redirects import RedirectChain
+from crawler.fetch.retries import is_failure, redirect_target
 from crawler.fetch.robots import Robots
 from crawler.fetch.throttle import Throttle
 from crawler.i18n import _
@@ -20,10 +21,7 @@ from crawler.store import metadata, pages
 from crawler.store.database import Database
 from crawler.urls.resolve import resolve
 from crawler.urls.rules import UrlRules
-from crawler.urls.site import Site, origin_of, same_host
-
-_RELOADS = re.compile(rb"""http-equiv=["']?refresh|location\.(?:reload|href|replace)""", re.I)
-_LINK = re.compile(rb"<a\s", re.I)
+from crawler.urls.site import Site, origin_of, port_of, same_domain, same_host
 
 
 class Start(NamedTuple):
@@ -31,8 +29,9 @@ class Start(NamedTuple):
     url: str
     robots_txt: bytes
     response: Response | None
-    """So that the start page is asked for only once."""
+    """So that the start page is requested only once."""
     gave_cookies: bool = False
+    """Whether it has a cookie gate, which each worker must pass too."""
 
 
 class Starter:
@@ -68,35 +67,37 @@ class Starter:
                 raise
 
     async def _reach(self, typed: str, folder: str, patient: bool = True) -> Start:
-        url, cookies = typed, False
-        for _hop in range(MOST_REDIRECTS + 1):
+        chain = RedirectChain(typed)
+        for url in chain:
             origin = origin_of(url)
             is_downgrade = typed.startswith("https:") and url.startswith("http:")
             if same_host(url, typed) and not is_downgrade:
                 self._fetcher.trusted_origins.add(origin)
             if origin not in self._robots:
                 self._robots[origin] = await fetch_robots(self._fetcher, self._db, origin, patient)
-            self._obey(url, Robots(self._robots[origin]))
+            self._obey(url, robots := Robots(self._robots[origin]))
             rules = UrlRules(origin, folder, self._options)
             if rules.refusal(url):
                 return Start(typed, url, self._robots[origin], None)
-            validators = pages.validators(self._db, url, self._options_hash)
-            response = await self._fetcher.fetch(Request(url, *validators))
-            if _is_cookie_gate(response):
-                cookies, response = True, await self._fetcher.fetch(Request(url, *validators))
+            request = Request(url, *pages.validators(self._db, url, self._options_hash))
+            request.may_follow = partial(self._may_request, rules, robots)
+            response = await self._fetcher.fetch(request)
             if response.transport_error and is_failure(response):
                 raise UnreachableError(response, url)
-            cookies |= "set-cookie" in response.headers
             if (target := redirect_target(response, url) or _refreshes_to(response, url)) is None:
                 start = _within_folder(typed, url, rules)
                 is_usable = start == url and not rules.renders(url)
                 usable = response if is_usable else None
-                return Start(typed, start, self._robots[origin], usable, cookies)
-            if not may_redirect(url, target):
+                return Start(typed, start, self._robots[origin], usable, bool(response.cookies))
+            if not _may_redirect(url, target):
                 raise _leads_away(typed, origin_of(target).rpartition("@")[2])
-            url = target
+            chain.go_to(target)
         message = _("{url} redirects in a loop. Fix that, or start from a page that answers.")
         raise SitecombError(message.format(url=typed))
+
+    def _may_request(self, rules: UrlRules, robots: Robots, url: str) -> bool:
+        is_refused = rules.refusal(url) or robots.forbids(url, robot_name(self._options))
+        return rules.normalise(url) is not None and not is_refused
 
     def _obey(self, url: str, robots: Robots) -> None:
         robot = robot_name(self._options)
@@ -114,19 +115,20 @@ class Starter:
         raise SitecombError(message.format(url=url, line=line, robot=robot, engine=engine))
 
 
-def _is_cookie_gate(response: Response) -> bool:
-    """A firewall may set its cookie on a page with no link, which then loads itself again."""
-    is_page = response.status == 200 and response.is_html and "set-cookie" in response.headers
-    return is_page and bool(_RELOADS.search(response.body)) and not _LINK.search(response.body)
+def _may_redirect(url: str, target: str) -> bool:
+    """Whether the start URL may lead there: within the domain, on the same port."""
+    changes_scheme = url.partition(":")[0] != target.partition(":")[0]
+    same_port = port_of(url) == port_of(target) or changes_scheme
+    return same_domain(url, target) and same_port and "@" not in origin_of(target)
 
 
 def _refreshes_to(response: Response, url: str) -> str | None:
-    """Hosting without redirects sends the bare domain to its www by a meta refresh."""
+    """Hosting without redirects sends the bare domain to its www by a meta refresh or a script."""
     if response.status != 200 or not response.is_html or response.transport_error:
         return None
     page = read_page(response.body, url, response.headers, now=time.time())
     target = page.refresh and resolve(page.refresh, page.base, page.encoding)
-    moves = target and origin_of(target) != origin_of(url) and may_redirect(url, target)
+    moves = target and origin_of(target) != origin_of(url) and _may_redirect(url, target)
     return target if moves else None
 
 

@@ -1,5 +1,6 @@
-"""What the spider asks a download handler for, and what it gets back."""
+"""A request and its response, as plain data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -16,9 +17,14 @@ class TransportError(StrEnum):
     REFUSED = "refused"
     CERTIFICATE = "certificate"
     TLS = "tls"
+    RENEGOTIATION = "renegotiation"
+    """The server's TLS lacks secure renegotiation (RFC 5746)."""
     PROXY = "proxy"
     TIMEOUT = "timeout"
     CUT = "cut"
+    MALFORMED = "malformed"
+    PRIVATE = "private"
+    """Not sent: a public site redirected to a private address."""
     TOO_LARGE = "too_large"
     BROWSER = "browser"
 
@@ -33,6 +39,14 @@ class Request:
     document: bool = False
     """robots.txt or a sitemap: keep the body whatever its type, under the larger size limit."""
     render: bool = False
+    may_follow: Callable[[str], object] | None = None
+    """Which other URLs of the origin may be requested on the way through a cookie gate."""
+    cookies: dict[str, str] | None = None
+    """Besides the user's own. `Client.fetch` fills in those that a gate demands."""
+    is_foreign: bool = False
+    """robots.txt has redirected to this other origin, which gets no cookie."""
+    public_only: bool = False
+    """Refuse to connect to a private address."""
 
 
 @dataclass(slots=True)
@@ -49,7 +63,11 @@ class Response:
     transport_error: TransportError | None = None
     detail: str = ""
     sent: bool = True
-    """False if the fault came before the request left, so that the server cannot have acted."""
+    """False if the error came before the request left, so that the server cannot have acted."""
+    is_private: bool = False
+    """Of a document, whether it came from a site that is not on the internet."""
+    cookies: dict[str, str] | None = None
+    """Those that went with the request."""
     rendered: bool = False
     source: bytes = b""
     """Of a rendered page, the body as the server sent it."""

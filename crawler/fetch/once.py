@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -10,7 +11,8 @@ import pycurl
 
 from crawler.fetch.messages import Request, Response
 from crawler.fetch.network import Network
-from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
+from crawler.fetch.redirects import RedirectChain
+from crawler.fetch.retries import describe
 from crawler.fetch.session import Session, header_lines
 from crawler.fetch.transfer import Transfer
 from crawler.urls.resolve import absolute
@@ -18,6 +20,8 @@ from crawler.urls.site import same_host
 
 if TYPE_CHECKING:
     from crawler.config.options import CrawlOptions
+
+logger = logging.getLogger(__name__)
 
 
 def fetch_once(
@@ -37,21 +41,25 @@ def fetch_once(
     session = Session(Network.of(options) if options else Network(), timeout)
     lines = header_lines((headers or {}).items())
     request = Request(absolute(url) or url, trusted=True, document=True)
+
+    def may_follow(target: str) -> bool:
+        return follow and body is None and same_host(request.url, target)
+
     with closing(Transfer(session)) as transfer, closing(pycurl.CurlMulti()) as multi:
         if body is not None:
-            transfer.curl.setopt(pycurl.POSTFIELDS, body)
+            transfer.post(body)
             lines.append(b"Expect:")
-        for _hop in range(MOST_REDIRECTS + 1):
+        chain = RedirectChain(request.url)
+        for address in chain:
+            # What was meant for an encrypted connection must not travel in clear.
+            request.trusted &= not (request.url.startswith("https:") and address.startswith("http:"))
+            request.url = address
             transfer.prepare(request, lines)
             response = _perform(multi, transfer)
-            target = (
-                _redirect_within_host(request.url, response) if follow and body is None else None
-            )
-            if target is None:
-                break
-            # What was meant for an encrypted connection must not travel in clear.
-            request.trusted &= not (request.url.startswith("https:") and target.startswith("http:"))
-            request.url = target
+            method = "GET" if body is None else "POST"
+            # Without the query, in which a search engine takes its token.
+            logger.debug("%s %s: %s", method, address.partition("?")[0], describe(response))
+            chain.follow(response, may_follow)
     return response
 
 
@@ -62,9 +70,7 @@ def _perform(multi: pycurl.CurlMulti, transfer: Transfer) -> Response:
         multi.select(min(abs(multi.timeout()), 200) / 1000)
     _queued, _succeeded, failed = multi.info_read()
     multi.remove_handle(transfer.curl)
-    return transfer.finish(*failed[0][1:]) if failed else transfer.finish()
-
-
-def _redirect_within_host(url: str, response: Response) -> str | None:
-    target = redirect_target(response, url)
-    return target if target and same_host(url, target) else None
+    if not failed:
+        return transfer.finish()
+    response = transfer.finish(*failed[0][1:])
+    return _perform(multi, transfer) if transfer.falls_back(response) else response

@@ -31,7 +31,9 @@ def is_strain(response: Response) -> bool:
     """A failure that fewer requests might cure."""
     if response.transport_error is TransportError.BROWSER:
         return response.status in (429, 502, 503, 504)  # That of the page's script or data.
-    return response.transport_error is not None or is_transient(response.status)
+    if response.transport_error:
+        return response.transport_error not in (TransportError.MALFORMED, TransportError.PRIVATE)
+    return is_transient(response.status)
 
 
 def describe(response: Response) -> str:

@@ -42,7 +42,7 @@ class _Group:
 
 
 class Robots:
-    """Lines that are no records are skipped, so an HTML page in its place allows everything."""
+    """Lines that are no records are skipped."""
 
     def __init__(self, body: bytes) -> None:
         self.sitemaps: list[str] = []
@@ -96,7 +96,7 @@ class Robots:
                 (pattern, rule)
                 for group in self._groups_for(robot)
                 for rule in group.rules
-                for pattern in _readings(rule.pattern)
+                for pattern in _spellings(rule.pattern)
             ),
             # Section 2.2.2: the longest pattern wins, and Allow wins a tie.
             key=lambda pair: (-len(comparable(escape_forbidden(pair[0]))), not pair[1].allows),
@@ -110,15 +110,34 @@ class Robots:
         return self._matchers[robot]
 
 
+def is_robots_txt(body: bytes) -> bool:
+    """Whether it is meant as one, unlike a firewall's page, which may well quote a User-Agent."""
+    records = {number: (name, value) for number, name, value in _records(body)}
+    names = {name for name, _value in records.values()}
+    agents = {name for name in names if name.startswith(b"user")}
+    if agents and agents != names:
+        return True
+    lines = [(number, line.strip()) for number, line in _lines(body)]
+    if any(line.startswith(b"<") for _number, line in lines):
+        return False
+    if any(name.startswith(b"site") and b"/" in value for name, value in records.values()):
+        return True
+    return all(number in records for number, line in lines if line[:1] not in (b"", b"#"))
+
+
 def _records(body: bytes) -> Iterator[tuple[int, bytes, bytes]]:
+    for number, line in _lines(body):
+        if record := _RECORD.match(line):
+            yield number, record[1].lower(), record[2].strip()
+
+
+def _lines(body: bytes) -> Iterator[tuple[int, bytes]]:
     if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         body = body.decode("utf-16", "replace").encode()
     lines = body[: SIZE_LIMIT + 1].splitlines(keepends=True)
     if len(body) > SIZE_LIMIT and not lines[-1].endswith((b"\n", b"\r")):
         lines.pop()  # Cut short, "Disallow: /a/b" could forbid the whole site.
-    for number, line in enumerate(lines, 1):
-        if record := _RECORD.match(line):
-            yield number, record[1].lower(), record[2].strip()
+    return enumerate((line.removeprefix(codecs.BOM_UTF8) for line in lines), 1)
 
 
 def _token(agent: str) -> str:
@@ -126,13 +145,13 @@ def _token(agent: str) -> str:
     return found[0] if found else ""
 
 
-def _readings(pattern: bytes) -> list[str]:
+def _spellings(pattern: bytes) -> list[str]:
     """The file's own bytes, and the same words in the other charset that links may use."""
-    readings = {escape_bytes(pattern)}
+    found = {escape_bytes(pattern)}
     for charset in ("utf-8", "gb18030"):
         if "\ufffd" not in (text := pattern.decode(charset, "replace")):
-            readings.update(spellings(text))
-    return sorted(readings)
+            found.update(spellings(text))
+    return sorted(found)
 
 
 def _as_written(pattern: bytes) -> str:

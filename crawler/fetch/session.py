@@ -1,6 +1,7 @@
-"""What the libcurl handles of one run have in common: headers, cookies, proxies and trust."""
+"""What the libcurl handles of one run have in common: headers, proxies and trust."""
 
 from collections.abc import Iterable
+from urllib.parse import urlsplit
 
 import pycurl
 
@@ -26,21 +27,19 @@ class Session:
     def __init__(self, network: Network, timeout: float) -> None:
         self._network = network
         self._timeout = timeout
-        self._share = pycurl.CurlShare()
-        self._share.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_COOKIE)
+        self.http1_origins: set[str] = set()
+        """Where HTTP/2 has failed and HTTP/1.1 has worked."""
         self._proxies: dict[str, str] = {}
         common = [("User-Agent", network.user_agent), *_COMMON_HEADERS.items()]
         cookies = [value for name, value in network.private_headers if name.lower() == "cookie"]
         private = [header for header in network.private_headers if header[0].lower() != "cookie"]
         self.public_headers = header_lines(common)
         self.trusted_headers = header_lines(common + private)
-        # Apart from the other headers, so that libcurl sends it in one line with the site's own.
+        # Apart from the other headers, to be sent in one line with a gate's cookies.
         self.trusted_cookie = "; ".join(cookies).encode(errors="surrogateescape")
 
     def new_handle(self) -> pycurl.Curl:
         curl = pycurl.Curl()
-        curl.setopt(pycurl.SHARE, self._share)
-        curl.setopt(pycurl.COOKIEFILE, "")  # Turns cookies on, and reads no file.
         curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
         curl.setopt(pycurl.NOSIGNAL, True)
         curl.setopt(pycurl.PATH_AS_IS, True)
@@ -51,6 +50,12 @@ class Session:
         curl.setopt(pycurl.CONNECTTIMEOUT, _CONNECT_SECONDS)
         curl.setopt(pycurl.RESOLVE, list(self._network.resolve))
         return curl
+
+    def is_resolved_by_user(self, origin: str) -> bool:
+        parts = urlsplit(origin)
+        port = parts.port or (443 if parts.scheme == "https" else 80)
+        prefix = f"{parts.hostname}:{port}:"
+        return any(entry.lower().startswith(prefix) for entry in self._network.resolve)
 
     def route(self, curl: pycurl.Curl, origin: str) -> str:
         """Set `curl` up for requests to `origin`, and return its proxy, if any."""

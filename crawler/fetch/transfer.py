@@ -1,18 +1,25 @@
 """One libcurl handle, used again and again: a `Request` goes in and a `Response` comes out."""
 
+import logging
 import re
+import socket
 from collections.abc import Iterable
 from time import monotonic
-from urllib.parse import quote
+from typing import Any
+from urllib.parse import quote, urlsplit
 
 import pycurl
 
+from crawler.fetch.addresses import is_private
 from crawler.fetch.bodies import declares_html, looks_like_html, unpack
+from crawler.fetch.cookies import cookie_header
 from crawler.fetch.heads import parse_head
 from crawler.fetch.messages import DOCUMENT_LIMIT, PAGE_LIMIT, Request, Response, TransportError
 from crawler.fetch.session import Session
 from crawler.fetch.transport_errors import classify
 from crawler.i18n import _
+
+logger = logging.getLogger(__name__)
 
 # Reading an unwanted body that is this small and quick costs less than a new connection.
 _SMALL_BODY = 64 * 1024
@@ -30,6 +37,9 @@ class Transfer:
         self._proxy = ""
         self._target_prefix = "/"
         self._document = False
+        self._cookies: dict[str, str] | None = None
+        self._cookie_line = b""
+        self._is_post = self._is_http1 = self._met_private_address = False
         self._lines: list[bytes] = []
         self._chunks: list[bytes] = []
         self._response: Response | None = None
@@ -45,7 +55,7 @@ class Transfer:
         curl, session = self.curl, self._session
         self._lines.clear()
         self._response = None
-        self._document = request.document
+        self._document, self._cookies = request.document, request.cookies
         url = _UNFIT_FOR_TARGET.sub(_escape, request.url)
         if not url.startswith(self._root):
             self._turn_to(url)
@@ -60,8 +70,46 @@ class Transfer:
         if request.last_modified and not _UNFIT_FOR_HEADER.search(request.last_modified):
             headers.append(b"If-Modified-Since: " + request.last_modified.encode("latin-1"))
         curl.setopt(pycurl.HTTPHEADER, headers)
-        if session.trusted_cookie:
-            curl.setopt(pycurl.COOKIE, session.trusted_cookie if request.trusted else None)
+        line = session.trusted_cookie if request.trusted else b""
+        if request.cookies:
+            line = b"; ".join(filter(None, (cookie_header(request.cookies), line)))
+        if line != self._cookie_line:
+            self._cookie_line = line
+            curl.setopt(pycurl.COOKIE, line or None)
+        if self._is_http1 or session.http1_origins:
+            self._use_http1(self._root in session.http1_origins)
+
+    def prepare_public_only(self, request: Request) -> bool:
+        """Like `prepare`. False if the URL itself names a private address."""
+        self.prepare(request)
+        if self._proxy:  # It looks names up itself, so the address cannot be known here.
+            return not is_private(urlsplit(self._root).hostname or "")
+        if not self._session.is_resolved_by_user(self._root):
+            # The check is on each address that is dialled, so no DNS answer gets around it.
+            self.curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_public_socket)
+            self.curl.setopt(pycurl.FRESH_CONNECT, True)
+        return True
+
+    def post(self, body: bytes) -> None:
+        self._is_post = True
+        self.curl.setopt(pycurl.POSTFIELDS, body)
+
+    def falls_back(self, response: Response) -> bool:
+        """After an error that HTTP/2 may have caused, get ready to run again on HTTP/1.1.
+
+        Browsers overlook what libcurl does not, such as an `Upgrade` header that a proxy passes on.
+        """
+        if (
+            response.transport_error not in (TransportError.CUT, TransportError.MALFORMED)
+            or self._is_post
+            or self._is_http1
+            or not self._root.startswith("https:")
+            or 0 < self.curl.getinfo(pycurl.INFO_HTTP_VERSION) < pycurl.CURL_HTTP_VERSION_2_0
+        ):
+            return False
+        self._use_http1(True)
+        self._lines.clear()
+        return True
 
     def finish(self, code: int = 0, message: str = "") -> Response:
         """The response, given how libcurl says that the transfer ended."""
@@ -69,14 +117,11 @@ class Transfer:
         if response is None and curl.getinfo(pycurl.RESPONSE_CODE) >= 200:
             response = self._read_head()
         if response is None:
-            transport_error, detail = classify(curl, code, message, bool(self._proxy))
-            sent = (
-                transport_error in (TransportError.TIMEOUT, TransportError.CUT)
-                and curl.getinfo(pycurl.REQUEST_SIZE) > 0
-            )
-            return Response(transport_error=transport_error, detail=detail, sent=sent)
-        asked_at = curl.getinfo(pycurl.PRETRANSFER_TIME)
-        response.latency = max(curl.getinfo(pycurl.STARTTRANSFER_TIME) - asked_at, 0)
+            return self._failure(code, message)
+        response.cookies = self._cookies
+        response.is_private = self._document and self._is_private_site()
+        sent_at = curl.getinfo(pycurl.PRETRANSFER_TIME)
+        response.latency = max(curl.getinfo(pycurl.STARTTRANSFER_TIME) - sent_at, 0)
         if response.status == 407 and self._proxy:
             response.transport_error, response.detail = TransportError.PROXY, "HTTP 407"
         elif self._wanted is not False:
@@ -86,10 +131,45 @@ class Transfer:
             response.body, _transport_error = self._body(response, _ERROR_PAGE)
         self._chunks.clear()
         self._response = None
+        origins = self._session.http1_origins
+        if self._is_http1 and not response.transport_error and self._root not in origins:
+            logger.debug("Using HTTP/1.1 for %s, where HTTP/2 failed", self._root)
+            origins.add(self._root)
         return response
 
     def close(self) -> None:
         self.curl.close()
+
+    def _failure(self, code: int, message: str) -> Response:
+        error, detail = classify(self.curl, code, message, bool(self._proxy))
+        if self._met_private_address and error is TransportError.REFUSED:
+            error, detail = TransportError.PRIVATE, ""
+        may_have_left = (TransportError.TIMEOUT, TransportError.CUT, TransportError.MALFORMED)
+        sent = error in may_have_left and self.curl.getinfo(pycurl.REQUEST_SIZE) > 0
+        return Response(transport_error=error, detail=detail, sent=sent)
+
+    def _use_http1(self, is_http1: bool) -> None:
+        if is_http1 != self._is_http1:
+            self._is_http1 = is_http1
+            version = pycurl.CURL_HTTP_VERSION_1_1 if is_http1 else pycurl.CURL_HTTP_VERSION_NONE
+            self.curl.setopt(pycurl.HTTP_VERSION, version)
+
+    def _open_public_socket(self, _purpose: int, peer: Any) -> socket.socket | int:
+        if is_private(peer.addr[0]):
+            self._met_private_address = True
+            return pycurl.SOCKET_BAD
+        return socket.socket(peer.family, peer.socktype, peer.protocol)
+
+    def _is_private_site(self) -> bool:
+        if self._proxy:
+            return is_private(urlsplit(self._root).hostname or "")
+        # With --resolve, a public site is reached at its server's own address.
+        address = self.curl.getinfo(pycurl.PRIMARY_IP)
+        return (
+            bool(address)
+            and is_private(address)
+            and not self._session.is_resolved_by_user(self._root)
+        )
 
     def _turn_to(self, url: str) -> None:
         origin = _ORIGIN.findall(url)[0]
@@ -158,7 +238,7 @@ class Transfer:
             response.detail = f"over {self._room >> 20} MiB"
 
     def _ended_by_closing(self, response: Response, message: str) -> bool:
-        """Older servers end a body of no stated length with no TLS farewell. Browsers allow it."""
+        """Older servers end a body of no stated length with no TLS close_notify. Browsers allow it."""
         return (
             "close_notify" in message
             and self.curl.getinfo(pycurl.INFO_HTTP_VERSION) < pycurl.CURL_HTTP_VERSION_2_0

@@ -9,6 +9,8 @@ from crawler.i18n import N_, _
 
 _TRANSPORT_ERRORS = {
     pycurl.E_UNSUPPORTED_PROTOCOL: TransportError.REFUSED,
+    8: TransportError.MALFORMED,  # CURLE_WEIRD_SERVER_REPLY
+    100: TransportError.MALFORMED,  # CURLE_TOO_LARGE: the headers are
     pycurl.E_URL_MALFORMAT: TransportError.DNS,
     pycurl.E_COULDNT_RESOLVE_HOST: TransportError.DNS,
     pycurl.E_COULDNT_RESOLVE_PROXY: TransportError.PROXY,
@@ -38,6 +40,18 @@ _ADVICE = {
         "Cannot set up TLS with {url} ({detail}). Check that this port speaks HTTPS with TLS 1.2 "
         "or newer, or use an http:// address."
     ),
+    TransportError.RENEGOTIATION: N_(
+        "The TLS of {url} lacks secure renegotiation (RFC 5746). Browsers overlook that, but "
+        "OpenSSL refuses it. Turn it on in the server, load balancer or firewall that holds the "
+        "certificate, or go past that device with --resolve."
+    ),
+    TransportError.MALFORMED: N_(
+        "The headers from {url} are not valid HTTP ({detail}). Browsers overlook that, but other "
+        "programs do not. Correct the line in the server's settings or the site's code."
+    ),
+    TransportError.PRIVATE: N_(
+        "{url} redirects to a private address, which is never requested for a public site."
+    ),
     TransportError.PROXY: N_(
         "The proxy did not pass on the request for {url} ({detail}). Check http_proxy and "
         "https_proxy, or add the host to no_proxy."
@@ -63,8 +77,10 @@ _ADVICE = {
 def classify(
     curl: pycurl.Curl, code: int, message: str, proxied: bool
 ) -> tuple[TransportError, str]:
-    """The fault and its detail. libcurl's words about a proxy can quote its password."""
+    """The error and its detail. libcurl's words about a proxy can quote its password."""
     transport_error = _TRANSPORT_ERRORS.get(code, TransportError.CUT)
+    if "legacy renegotiation" in message:
+        transport_error = TransportError.RENEGOTIATION
     if proxied:
         if (tunnel := curl.getinfo(pycurl.HTTP_CONNECTCODE)) >= 300:
             return TransportError.PROXY, f"HTTP {tunnel}"

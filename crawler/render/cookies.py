@@ -1,54 +1,31 @@
-"""Keeps a browser context's cookies and libcurl's as one jar."""
+"""A page's cookies. They live in its browser context, and end with it."""
 
-import asyncio
-from contextlib import closing, suppress
-from typing import Any
+from collections.abc import Mapping
+from contextlib import suppress
 
-import pycurl
 from playwright.async_api import BrowserContext, Error
 
-from crawler.fetch.session import Session
+from crawler.urls.site import origin_of
 
 
-class SharedCookies:
-    def __init__(self, session: Session, context: BrowserContext) -> None:
-        self._session, self._context = session, context
-        self._known: dict[tuple[str, str, str], str] = {}
-        self._turn = asyncio.Lock()
+class PageCookies:
+    def __init__(self, context: BrowserContext) -> None:
+        self._context = context
 
-    async def to_browser(self) -> None:
-        async with self._turn:
-            await self._give()
+    async def add(self, url: str, cookies: Mapping[str, str]) -> None:
+        for name, value in cookies.items():
+            with suppress(Error):  # Chromium is stricter about names and values.
+                await self._context.add_cookies(
+                    [{"name": name, "value": value, "url": origin_of(url)}]
+                )
 
-    async def from_browser(self) -> None:
-        async with self._turn:
-            await self._take()
+    async def for_url(self, url: str) -> dict[str, str]:
+        """As the bytes of a header, read as Latin-1."""
+        return {
+            _as_sent(cookie["name"]): _as_sent(cookie["value"])
+            for cookie in await self._context.cookies(url)
+        }
 
-    async def _give(self) -> None:
-        """Scripts read cookies, for a CSRF token say. Those that they cannot read stay here."""
-        with closing(self._session.new_handle()) as curl:
-            lines = [
-                line.decode(errors="replace") for line in curl.getinfo_raw(pycurl.INFO_COOKIELIST)
-            ]
-        for line in lines:
-            domain, _subdomains, path, secure, _expires, name, value = line.split("\t", 6)
-            cookie: Any = {"domain": domain, "path": path, "name": name, "value": value}
-            if not line.startswith("#HttpOnly_") and self._is_news(cookie):
-                with suppress(Error):  # Chromium is stricter about names and values.
-                    await self._context.add_cookies([cookie | {"secure": secure == "TRUE"}])
 
-    async def _take(self) -> None:
-        for cookie in filter(self._is_news, await self._context.cookies()):
-            domain = cookie["domain"]
-            flags = str(domain.startswith(".")).upper(), str(cookie["secure"]).upper()
-            expires = str(max(0, int(cookie["expires"])))
-            fields = (domain, flags[0], cookie["path"], flags[1], expires, cookie["name"])
-            with closing(self._session.new_handle()) as curl:
-                curl.setopt(pycurl.COOKIELIST, "\t".join((*fields, cookie["value"])).encode())
-
-    def _is_news(self, cookie: Any) -> bool:
-        """Only changes cross over, or an old value on one side would replace a newer one."""
-        key = cookie["domain"], cookie["path"], cookie["name"]
-        is_news: bool = self._known.get(key) != cookie["value"]
-        self._known[key] = cookie["value"]
-        return is_news
+def _as_sent(text: str) -> str:
+    return text.encode(errors="replace").decode("latin-1")

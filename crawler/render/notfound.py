@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable
 
 from crawler.crawl.job import Job
 from crawler.fetch.messages import Request, Response
-from crawler.fetch.retries import MOST_REDIRECTS, is_failure, redirect_target
+from crawler.fetch.redirects import RedirectChain
+from crawler.fetch.retries import is_failure
 from crawler.page.missing import says_missing, soft_404_signature
 from crawler.urls.site import origin_of, target_of
 
@@ -45,14 +46,11 @@ class NotFoundViews:
         return url_filter.rules.renders(url) and not url_filter.refusal(url)
 
     async def _learn(self, folder: str) -> None:
-        url = address = folder + self._name
-        for _hop in range(MOST_REDIRECTS):
+        chain = RedirectChain(address := folder + self._name)
+        for url in chain:
             response = await self._probe(Request(url, trusted=self._job.fetcher.is_trusted(url)))
-            target = redirect_target(response, url)
-            if not (target and target.startswith(folder) and self._may_request(target)):
-                break
-            url = target
-        if is_failure(response):  # The next page asks again.
+            chain.follow(response, lambda to: to.startswith(folder) and self._may_request(to))
+        if is_failure(response):  # The next page tries again.
             return
         is_view = response.status == 200 and response.rendered
         if is_view and (url == address or says_missing(response.body)):

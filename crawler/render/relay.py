@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import NamedTuple
 
 import pycurl
 
 from crawler.crawl.job import Job
+from crawler.fetch.cookies import cookies_set_by
 from crawler.fetch.curl import Client
 from crawler.fetch.messages import Request, Response
-from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
+from crawler.fetch.redirects import RedirectChain
 from crawler.fetch.session import header_lines
 from crawler.fetch.transfer import Transfer
 from crawler.i18n import _
@@ -31,6 +33,7 @@ _NOT_RELAYED = frozenset(
 class Call(NamedTuple):
     url: str
     headers: Mapping[str, str]
+    cookies: dict[str, str]
     body: bytes | None = None
     """None for a GET."""
 
@@ -56,10 +59,18 @@ class Relay:
         async with self._slots:
             return await self._client.fetch(request)
 
-    async def another_page(self, request: Request) -> Response:
-        """A reload or a probe: it has the slot of the page that caused it, but keeps the pace."""
+    async def probe(self, request: Request) -> Response:
+        """It has the slot of the page that caused it, but keeps the pace."""
         await self._job.throttle.keep_pace()
         return await self.page(request)
+
+    async def reload(self, request: Request, cookies: dict[str, str]) -> Response:
+        await self._job.throttle.keep_pace()
+        async with self._slots:
+            return await self._client.send(replace(request, cookies=cookies))
+
+    def keep_gate_cookies(self, url: str, cookies: Mapping[str, str]) -> None:
+        self._client.gates.keep(url, cookies)
 
     def check_origin(self, origin: str, home: str) -> None:
         if origin != home and origin not in self._allowed:
@@ -75,16 +86,27 @@ class Relay:
 
     async def data(self, call: Call, home: str, is_lasting: bool = False) -> Response:
         """Follows redirects, since the browser would try to follow them by itself."""
-        for _hop in range(MOST_REDIRECTS + 1):
-            self._check(call.url, home)
+        origin, set_cookies = origin_of(call.url), []
+        chain = RedirectChain(call.url)
+        for url in chain:
+            self._check(url, home)
             async with nullcontext() if is_lasting else self._slots:
                 response = await self._send(call)
-            if (target := redirect_target(response, call.url)) is None:
-                break
-            headers = dict(call.headers)
-            if origin_of(target) != origin_of(call.url):
-                headers.pop("authorization", None)
-            call = Call(target, headers, call.body if response.status in (307, 308) else None)
+            cookies = call.cookies
+            # The browser takes the last response for the first URL's, and its cookies too.
+            if (lines := response.headers.get("set-cookie")) and origin_of(url) == origin:
+                set_cookies.append(lines)
+                cookies = cookies | cookies_set_by(response)
+            if target := chain.follow(response):
+                headers = dict(call.headers)
+                if origin_of(target) != origin_of(url):
+                    headers.pop("authorization", None)
+                    cookies = {}
+                body = call.body if response.status in (307, 308) else None
+                call = Call(target, headers, cookies, body)
+        response.headers.pop("set-cookie", None)
+        if set_cookies:
+            response.headers["set-cookie"] = "\n".join(set_cookies)
         return response
 
     def close(self) -> None:
@@ -125,11 +147,11 @@ class Relay:
         taken = _NOT_RELAYED | {line.partition(b":")[0].decode().lower() for line in ours}
         theirs = header_lines(pair for pair in call.headers.items() if pair[0] not in taken)
         transfer = Transfer(self.session)
-        transfer.prepare(Request(call.url, trusted=trusted, document=True))
+        transfer.prepare(Request(call.url, trusted=trusted, document=True, cookies=call.cookies))
         transfer.curl.setopt(pycurl.HTTPHEADER, [*ours, *theirs, b"Expect:"])
         if call.body is not None:
-            transfer.curl.setopt(pycurl.POSTFIELDS, call.body)
-        return await self._client.perform(transfer, reuse=False)
+            transfer.post(call.body)
+        return await self._client.perform(transfer)
 
     def _keep_if_sound(self, key: tuple[str, str]) -> None:
         task = self._files[key]

@@ -37,7 +37,7 @@ class Renderer:
         return response
 
     async def _probe(self, request: Request) -> Response:
-        return await self._draw(request, await self._relay.another_page(request))
+        return await self._draw(request, await self._relay.probe(request))
 
     async def _draw(self, request: Request, source: Response) -> Response:
         if not is_page(source):

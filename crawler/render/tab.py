@@ -13,7 +13,7 @@ from crawler.i18n import _
 from crawler.page.charset import page_encoding
 from crawler.page.missing import says_missing
 from crawler.render.chromium import ANSWER_SECONDS
-from crawler.render.cookies import SharedCookies
+from crawler.render.cookies import PageCookies
 from crawler.render.relay import Relay
 from crawler.render.settling import MARKER, Settling, Snapshot
 from crawler.render.traffic import Traffic, headers_for_browser, short_name
@@ -36,7 +36,7 @@ class Tab:
         lasting: frozenset[str],
     ) -> None:
         self._context, self._relay, self._request, self._source = context, relay, request, source
-        self._cookies = SharedCookies(relay.session, context)
+        self._cookies = PageCookies(context)
         self.traffic = Traffic(relay, self._cookies, request.url, source.body, lasting)
         self._page: Page | None = None
         self._loads = 0
@@ -48,7 +48,7 @@ class Tab:
     async def render(self, settling: Settling, timeout: float) -> Response:
         async with asyncio.timeout(ANSWER_SECONDS):
             await self._context.route("**/*", self._route)
-            await self._cookies.to_browser()
+            await self._cookies.add(self._request.url, self._source.cookies or {})
             self._page = page = await self._context.new_page()
         page.on("websocket", lambda socket: self.traffic.note(socket.url))
         drawing = asyncio.create_task(self._draw(page, settling))
@@ -64,7 +64,6 @@ class Tab:
             drawing.cancel()
             await asyncio.gather(drawing, return_exceptions=True)
         response = (self._cut_short if self._cut_short.done() else drawing).result()
-        await asyncio.wait_for(self._cookies.from_browser(), ANSWER_SECONDS)
         # An app that misses its data may well leave for its error page, so the failure comes first.
         return replace(
             self.traffic.failure or response, blocked=tuple(sorted(self.traffic.blocked))
@@ -147,20 +146,28 @@ class Tab:
         if not self._loads:
             self._address = url
         elif url != self._address:
+            if urlsplit(url)[:3] == urlsplit(self._address)[:3]:
+                await self._keep_gate_cookies()
             self._end(self._redirect(url))
         elif self._loads < _MOST_LOADS:
             # Pages reload themselves once they have set a cookie or stored a version.
             self._loaded.clear()
             self._loads += 1
-            await self._cookies.from_browser()
-            self._source = await self._relay.another_page(self._request)
-            await self._cookies.to_browser()
+            cookies = await self._keep_gate_cookies()
+            self._source = await self._relay.reload(self._request, cookies)
             if not is_page(self._source):
                 self._end(self._source)
         else:
             return False
         self._loads = self._loads or 1
         return not self._cut_short.done()
+
+    async def _keep_gate_cookies(self) -> dict[str, str]:
+        """The page's cookies. If it is a bare challenge that loads itself again, all pages need them."""
+        cookies = await self._cookies.for_url(self._request.url)
+        if cookies and b"<a " not in self._source.body.lower():
+            self._relay.keep_gate_cookies(self._request.url, cookies)
+        return cookies
 
     async def _load(self, route: Route) -> None:
         source = self._source

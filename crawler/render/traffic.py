@@ -11,7 +11,7 @@ from playwright.async_api import Error, Request, Route
 
 from crawler.fetch.messages import Response, TransportError
 from crawler.fetch.retries import GONE, is_transient
-from crawler.render.cookies import SharedCookies
+from crawler.render.cookies import PageCookies
 from crawler.render.relay import Call, Relay, RelayRefusedError
 from crawler.urls.site import origin_of, target_of
 
@@ -23,14 +23,14 @@ _PIXEL = b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
 _STREAM = re.compile(r"[?&]transport=(?:long)?polling|/(?:sockjs|sockjs-node|cometd)\b", re.I)
 _CODE = re.compile(r"\.(?:m?js|wasm)(?:\?|$)")
 _NOT_FOR_THE_BROWSER = frozenset(
-    {"content-encoding", "content-length", "transfer-encoding", "set-cookie", "location"}
+    {"content-encoding", "content-length", "transfer-encoding", "location"}
     | {"content-disposition", "refresh", "link", "alt-svc", "clear-site-data"}
 )
 
 
 def headers_for_browser(response: Response) -> dict[str, str]:
     return {
-        name: value.rpartition("\n")[2]
+        name: value if name == "set-cookie" else value.rpartition("\n")[2]
         for name, value in response.headers.items()
         if name not in _NOT_FOR_THE_BROWSER and re.fullmatch(r"[\w-]+", name, re.ASCII)
     }
@@ -43,7 +43,7 @@ def short_name(request: str) -> str:
 
 class Traffic:
     def __init__(
-        self, relay: Relay, cookies: SharedCookies, url: str, source: bytes, lasting: frozenset[str]
+        self, relay: Relay, cookies: PageCookies, url: str, source: bytes, lasting: frozenset[str]
     ) -> None:
         self._relay, self._cookies = relay, cookies
         self._home, self._source = origin_of(url), source
@@ -118,9 +118,8 @@ class Traffic:
 
     async def _fetch(self, request: Request, kind: str, is_data: bool) -> Response | None:
         body = (request.post_data_buffer or b"") if request.method == "POST" else None
-        call = Call(request.url, request.headers, body)
+        call = Call(request.url, request.headers, await self._cookies.for_url(request.url), body)
         try:
-            await self._cookies.from_browser()
             if is_data:
                 response = await self._relay.data(call, self._home, kind in self._lasting)
             else:
@@ -129,8 +128,6 @@ class Traffic:
             self.blocked.update(filter(None, [refusal.origin]))
             self.withheld.add(refusal.origin or short_name(request.url))
             return None
-        if "set-cookie" in response.headers:
-            await self._cookies.to_browser()
         self.lacks_data |= is_data and response.status in GONE
         if self._is_let_down(request.url, response, is_data):
             self.failure = _failure(request.url, response)

@@ -93,23 +93,9 @@ def test_secrets_go_with_trusted_requests_only(site):
     _first, untrusted, trusted = (visit.headers for visit in site.visits)
     assert (trusted["X-Pass"], trusted["X-Empty"]) == ("open", "")
     assert trusted["Authorization"] == "Basic bWU6cDp3"
-    assert trusted.get_all("Cookie") == ["theirs=1; mine=2"]
+    assert trusted.get_all("Cookie") == ["mine=2"]
     assert (untrusted["X-Pass"], untrusted["Authorization"]) == (None, None)
-    assert (untrusted["Cookie"], untrusted["User-Agent"]) == ("theirs=1", "comb")
-
-
-def test_cookies_reach_every_handle_and_end_with_the_client(site):
-    site.routes["/"] = page(headers={"Set-Cookie": "pass=1"})
-
-    async def run():
-        client = Client(options_with())
-        await client.fetch(Request(site.url("/")))
-        await asyncio.gather(*(client.fetch(Request(site.url("/next"))) for _ in range(4)))
-        await client.close()
-
-    asyncio.run(run())
-    fetch(site.url("/next"))
-    assert [v.headers["Cookie"] for v in site.visits_to("/next")] == ["pass=1"] * 4 + [None]
+    assert (untrusted["Cookie"], untrusted["User-Agent"]) == (None, "comb")
 
 
 @pytest.mark.parametrize(

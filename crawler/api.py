@@ -4,6 +4,7 @@ Options have the names of the command line's, with underscores. An expected fail
 `SitecombError`. Each function imports its own machinery, so that reading results loads no Scrapy.
 """
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
@@ -53,9 +54,12 @@ def crawl(
     with closing(Standby()) as standby:
         standby.warm_up(site)
         from crawler.crawl.coordinator import Coordinator
-        from crawler.engine.launch import launch
+        from crawler.engine.launch import launch, load_settings
+        from crawler.engine.settings_check import obey
 
-        summary = launch(Coordinator(site, on_progress, extra_files, standby))
+        settings = load_settings(os.environ.get("SITECOMB_SCRAPY_SETTINGS"))
+        site = obey(settings, site, chosen=site.model_dump(exclude_defaults=True))
+        summary = launch(Coordinator(site, on_progress, extra_files, standby), settings)
     assert summary
     return summary
 

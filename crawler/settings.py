@@ -1,4 +1,4 @@
-"""Scrapy's settings. What a user can choose is in `crawler.config.options`, not here."""
+"""Scrapy's settings. docs/api.md says which of them a user may add or change."""
 
 import sys
 
@@ -8,18 +8,24 @@ COMMANDS_MODULE = "crawler.commands"
 
 # Without a reactor, a process can crawl more than once.
 TWISTED_REACTOR_ENABLED = False
-ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
+# pycurl watches its sockets through the loop, which Windows's default loop cannot do.
+ASYNCIO_EVENT_LOOP = "asyncio.SelectorEventLoop" if sys.platform == "win32" else "uvloop.Loop"
 
 SCHEDULER = "crawler.engine.scheduler.PassThroughScheduler"
 DOWNLOADER = "crawler.engine.downloader.Downloader"
 SITECOMB_RENDERER = "crawler.render.renderer.Renderer"
-ITEM_PIPELINES = {
+ITEM_PROCESSOR = "crawler.pipelines.processor.ItemProcessor"
+ITEM_PIPELINES_BASE = {
     "crawler.pipelines.normalise.NormalisePipeline": 100,
     "crawler.pipelines.dedupe.DedupePipeline": 200,
     "crawler.pipelines.last_modified.LastModifiedPipeline": 300,
     "crawler.pipelines.save.SavePipeline": 400,
 }
+ITEM_PIPELINES: dict[str, int] = {}
 CONCURRENT_ITEMS = 1
+
+FEED_EXPORTERS = {"csv": "crawler.engine.feeds.SafeCsvExporter"}
+FEED_EXPORT_ENCODING = "utf-8"
 
 # The stock parts either repeat the frontier's work or, like the telnet console and the remote
 # control, listen on a port.
@@ -31,5 +37,4 @@ REMOTE_CONTROL_ENABLED = False
 LOG_LEVEL = "WARNING"
 LOG_FORMATTER = "crawler.engine.log.QuietFormatter"
 LOG_VERSIONS: list[str] = []
-STATS_DUMP = False
 WARN_ON_GENERATOR_RETURN_VALUE = False

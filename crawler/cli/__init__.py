@@ -10,8 +10,8 @@ is used. It defines `command`, a function with typer's annotations that returns 
         output.result({"listed": True}, [_("It is listed.")])
         return Exit.DONE
 
-The frame owns `--json`, `--lang` and `--help`. A command prints only through `output`, and fails
-by raising `SitecombError`.
+The frame owns `--json`, `--lang`, `--verbose` and `--help`. A command prints only through
+`output`, and fails by raising `SitecombError`.
 """
 
 import gc

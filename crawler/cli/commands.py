@@ -1,5 +1,6 @@
 """The table of commands, and the options that every command takes."""
 
+import sys
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -24,6 +25,7 @@ JOB = "job"
 """The unlisted command that `run` and `schedule` start for each site."""
 
 _language: str | None = None
+_is_verbose = False
 
 
 def dispatch(arguments: Sequence[str]) -> Exit:
@@ -49,19 +51,23 @@ def dispatch(arguments: Sequence[str]) -> Exit:
     return Exit.DONE
 
 
-def language_option() -> list[str]:
-    """The words that make a child process speak as this one does."""
-    return ["--lang", _language] if _language else []
+def inherited_options() -> list[str]:
+    """The words that make a child process speak and log as this one does."""
+    return (["--lang", _language] if _language else []) + ["--verbose"] * _is_verbose
 
 
 def _apply_shared_options(arguments: Sequence[str]) -> list[str]:
-    """Act on `--json` and `--lang`, wherever they stand, and return the other words."""
-    global _language
+    """Act on `--json`, `--verbose` and `--lang`, wherever they stand. Return the other words."""
+    global _language, _is_verbose
     _language = None
     head = list(takewhile("--".__ne__, arguments))
     output.set_up(as_json="--json" in head)
+    if _is_verbose := "--verbose" in head:
+        from crawler import debug_log
+
+        debug_log.write_to(sys.stderr)
     rest = []
-    words = (word for word in head if word != "--json")
+    words = (word for word in head if word not in ("--json", "--verbose"))
     for word in words:
         name, equals, value = word.partition("=")
         if name != "--lang":

@@ -61,6 +61,7 @@ def manual(command: "TyperCommand", purpose: str) -> list[str]:
 def _shared_options() -> list[tuple[str, str]]:
     return [
         ("--json", _("Print the result as one JSON object.")),
+        ("--verbose", _("Log each request and decision on standard error.")),
         ("--lang en|zh", _("Language of messages. Default: the locale's.")),
         ("--help", _("Show help, for a command too.")),
     ]

@@ -53,7 +53,7 @@ def _explain(error: TyperException, command: TyperCommand) -> str:
     elif name in options:
         is_flag = getattr(options[name], "is_flag", False)
         message = _("{name} takes no value.") if is_flag else _("{name} needs a value.")
-    elif meant := nearest(name or "", [*options, "--json", "--lang", "--help"]):
+    elif meant := nearest(name or "", [*options, "--json", "--lang", "--verbose", "--help"]):
         message = _("`sitecomb {command}` has no option {name}; did you mean {nearest}?")
     else:
         message = _("`sitecomb {command}` has no option {name}; see `sitecomb {command} --help`.")

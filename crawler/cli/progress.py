@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from crawler import debug_log
 from crawler.cli import output
 from crawler.i18n import _
 from crawler.summary import Progress
@@ -15,7 +16,7 @@ _LONGEST_PAUSE = 600
 
 @contextmanager
 def progress_display() -> Iterator[Callable[[Progress], None]]:
-    if not (sys.stderr and sys.stderr.isatty()):
+    if debug_log.is_on() or not (sys.stderr and sys.stderr.isatty()):
         yield PlainProgress()
         return
 

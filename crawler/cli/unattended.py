@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from crawler.cli.commands import JOB, language_option
+from crawler.children import STOP_SIGNAL
+from crawler.cli.commands import JOB, inherited_options
 from crawler.schedule.child import Launcher
 
 
 @contextmanager
 def launching(file: Path, *job_options: str) -> Iterator[Launcher]:
-    launcher = Launcher([JOB, "--json", *language_option(), *job_options], file.absolute().parent)
-    signals = [signal.SIGINT, signal.SIGTERM]
+    launcher = Launcher([JOB, "--json", *inherited_options(), *job_options], file.absolute().parent)
+    signals = [signal.SIGINT, STOP_SIGNAL]
     # The job is in another session, and would not hear that the terminal has gone. `nohup` stays.
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
         signals.append(signal.SIGHUP)

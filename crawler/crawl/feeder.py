@@ -14,6 +14,7 @@ from crawler.crawl.outage import site_is_down
 from crawler.engine.batches import BatchRequest
 from crawler.fetch.messages import Request, Response
 from crawler.i18n import _
+from crawler.reasons import Verdict
 from crawler.store import frontier, runs
 from crawler.store.frontier import Lease
 from crawler.store.runs import Stop
@@ -114,8 +115,8 @@ class Feeder:
                 break
             lease = self._leases.popleft()
             url, origin = lease.url, origin_of(lease.url)
-            if job.url_filter.refusal_by_rules(url):
-                job.recorder.refuse(lease)
+            if refusal := job.url_filter.refusal_by_rules(url):
+                self._refuse(lease, refusal)
             elif origin not in job.hosts.missing:
                 self._leases.appendleft(lease)
                 if requests:  # They hold slots that meeting the host may need.
@@ -124,8 +125,8 @@ class Feeder:
                 await job.hosts.meet(origin)
             elif job.url_filter.robots(origin) is None:
                 job.recorder.fail(lease, "robots.txt")
-            elif job.url_filter.refusal_by_robots(url, job.url_filter.robot):
-                job.recorder.refuse(lease)
+            elif refusal := job.url_filter.refusal_by_robots(url, job.url_filter.robot):
+                self._refuse(lease, refusal)
             elif lease.deaths >= frontier.SET_ASIDE_AFTER:
                 job.recorder.fail(lease, _("set aside: it kills the process that reads it"))
             elif url not in job.underway:
@@ -138,6 +139,10 @@ class Feeder:
         if requests:
             self._engine.crawl(BatchRequest(requests))
         return delay or math.inf
+
+    def _refuse(self, lease: Lease, refusal: Verdict) -> None:
+        logger.debug("Not requesting %s: %s %s", lease.url, refusal.reason, refusal.detail)
+        self._job.recorder.refuse(lease)
 
     def _request(self, lease: Lease, origin: str) -> Request:
         job = self._job

@@ -1,4 +1,4 @@
-"""A Scrapyd job. It is told the site's key alone, and finds the rest in the store and its node."""
+"""A Scrapyd job. It is told the site's key, and finds the rest in the store and its node."""
 
 import socket
 
@@ -16,9 +16,14 @@ from crawler.store.location import locate
 from crawler.store.plan import Plan
 from crawler.store.warnings import WarningKind
 from crawler.workers.credentials import secrets_by_mark
+from crawler.workers.release import release
+from crawler.workers.scrapyd import other_release
 
 
-def worker_on_node(site_key: str, job_id: str) -> Worker:
+def worker_on_node(site_key: str, job_id: str, coordinators_release: str | None) -> Worker:
+    # Before the store is opened, which a newer release would migrate under the coordinator.
+    if coordinators_release != release():
+        raise other_release(socket.gethostname(), release(), coordinators_release)
     own = _own_options(site_key)
     location = locate(own.state, site_key)
     if not location.server:

@@ -1,4 +1,4 @@
-"""What a process does for a run. One leads it, and any number of others only fetch."""
+"""What a process does for a run. One coordinates it, and any number of others only fetch."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -22,6 +22,9 @@ class RoleHost(Protocol):
 
     @property
     def fail(self) -> Callable[[BaseException], None]: ...
+
+    async def send_items(self, job: Job) -> None:
+        """Once the crawl is over and before judging, since the user's pipelines may drop pages."""
 
 
 class Role(Protocol):

@@ -1,6 +1,5 @@
-"""A worker that joins a run which another process leads."""
+"""A worker that joins a run which another process coordinates."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -26,18 +25,18 @@ _COORDINATOR_GONE_AFTER = 4 * PRESUMED_DEAD_AFTER
 
 class Worker:
     def __init__(
-        self, options: CrawlOptions, coordinator: int, name: str, parent: int | None = None
+        self,
+        options: CrawlOptions,
+        coordinator: int,
+        name: str,
+        is_orphan: Callable[[], bool] = lambda: False,
     ):
         """It serves the worker `coordinator` alone, since another may have other options.
 
-        `parent` is the coordinator's process id, where the coordinator started this process.
+        `is_orphan` tells at once that the coordinator which started this process has died.
         """
-        self.options, self._coordinator, self._name, self._parent = (
-            options,
-            coordinator,
-            name,
-            parent,
-        )
+        self.options, self._coordinator = options, coordinator
+        self._name, self._is_orphan = name, is_orphan
 
     async def play(self, spider: RoleHost) -> None:
         location = locate(self.options.state, parse_site(self.options.site).key)
@@ -45,19 +44,19 @@ class Worker:
             plan = plans.load(db)
             if plan and (session := db.attempt(lambda: self._join(db, plan))):
                 try:
-                    await self._follow(spider, db, plan, session)
+                    await self._work(spider, db, plan, session)
                 finally:
                     # If the store is what failed, the coordinator notices the silence instead.
                     with suppress(SitecombError):
                         workers.leave(db, session.worker)
 
     def _join(self, db: Database, plan: Plan) -> WorkerSession | None:
-        is_led = plan.coordinator == self._coordinator and plan.coordinator in workers.present(db)
-        if not is_led or runs.stopped(db, plan.run_id):
+        is_ours = plan.coordinator == self._coordinator and plan.coordinator in workers.present(db)
+        if not is_ours or runs.stopped(db, plan.run_id):
             return None
         return WorkerSession(db, workers.join(db, self._name))
 
-    async def _follow(
+    async def _work(
         self, spider: RoleHost, db: Database, plan: Plan, session: WorkerSession
     ) -> None:
         fetcher = Fetcher(spider.engine, spider.throttle)
@@ -81,13 +80,13 @@ class Worker:
                 detector.look().get(self._coordinator, _COORDINATOR_GONE_AFTER)
                 >= _COORDINATOR_GONE_AFTER
             )
-            heartbeat.is_stopped |= is_silent or self._parent not in (None, os.getppid())
+            heartbeat.is_stopped |= is_silent or self._is_orphan()
 
         return leave_if_orphaned
 
 
 async def _collect_cookies(job: Job) -> None:
-    """Request the start page for its cookies. Without them every page might redirect to a gate."""
+    """Request the start page for its cookies. Without them every page might redirect."""
 
     def request_for(url: str) -> Request | None:
         if origin_of(url) != job.plan.origin or job.url_filter.refusal_by_robots(

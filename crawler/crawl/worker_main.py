@@ -2,12 +2,13 @@
 
 import gc
 import json
-import os
 import sys
 
+from crawler import debug_log
+from crawler.children import parent_is_gone
 from crawler.config.options import CrawlOptions
 from crawler.crawl.worker import Worker
-from crawler.engine.launch import launch
+from crawler.engine.launch import launch, load_settings
 from crawler.errors import Exit, SitecombError
 from crawler.i18n import _
 from crawler.printable import printable
@@ -16,10 +17,13 @@ if __name__ == "__main__":
     try:
         gc.set_threshold(20_000)
         # A coordinator that was killed before it needed this worker leaves no orders.
-        orders = json.loads(sys.stdin.read() or sys.exit())
+        orders = json.loads(sys.stdin.readline() or sys.exit())
         # Not `parse`, which would add options from the environment.
         options = CrawlOptions.model_validate(orders["options"])
-        launch(Worker(options, orders["coordinator"], str(os.getpid()), orders["parent"]))
+        if orders["verbose"]:
+            debug_log.write_to(sys.stdout, for_coordinator=True)
+        worker = Worker(options, orders["coordinator"], orders["name"], is_orphan=parent_is_gone)
+        launch(worker, load_settings())
     except SitecombError as error:
         print(printable(_("A worker stopped: {problem}").format(problem=error)), file=sys.stderr)
         sys.exit(error.exit_code)

@@ -5,18 +5,23 @@ that are not yet saved.
 """
 
 import asyncio
+import logging
 import time
 from functools import partial
 from typing import Any, Protocol
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotSupported
 from scrapy.utils.misc import load_object
 from twisted.internet.defer import Deferred
 
 from crawler.engine.batches import BatchRequest, BatchResponse, Transfers
 from crawler.fetch.curl import Client
 from crawler.fetch.messages import Request, Response, TransportError
+from crawler.fetch.retries import describe
+
+logger = logging.getLogger(__name__)
 
 _LINGER = 0.02
 """How long a response waits for those that were asked for with it."""
@@ -28,12 +33,23 @@ class PageRenderer(Protocol):
     async def close(self) -> None: ...
 
 
+def _log(request: Request, transfer: asyncio.Future[Response]) -> None:
+    if not transfer.cancelled() and not transfer.exception():
+        response = transfer.result()
+        logger.debug(
+            "%s %s -> %s (%d bytes, %.0f ms)",
+            *("RENDER" if request.render else "GET", request.url, describe(response)),
+            *(response.size, response.latency * 1000),
+        )
+
+
 class Downloader:
     def __init__(self, crawler: Crawler) -> None:
         spider: Any = crawler.spider
         self._spider, self._client = spider, Client(spider.options)
         self._renderer_class: str = crawler.settings["SITECOMB_RENDERER"]
         self._renderer: PageRenderer | None = None
+        self._is_verbose = logger.isEnabledFor(logging.DEBUG)
         self.active: set[asyncio.Future[Response]] = set()
         crawler.signals.connect(self._close_connections, signals.engine_stopped)
 
@@ -41,6 +57,8 @@ class Downloader:
         return False
 
     def fetch(self, batch: BatchRequest) -> Deferred[BatchResponse]:
+        if not isinstance(batch, BatchRequest):
+            raise NotSupported("sitecomb's downloader sends only the spider's own requests.")
         transfers = batch.transfers | {
             self._start(request): request.url for request in batch.requests
         }
@@ -59,6 +77,8 @@ class Downloader:
             transfer.set_exception(error)
         self.active.add(transfer)
         transfer.add_done_callback(partial(self._free_slot, time.time()))
+        if self._is_verbose:
+            transfer.add_done_callback(partial(_log, request))
         return transfer
 
     async def _render(self, request: Request) -> Response:

@@ -11,6 +11,10 @@ from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
+from crawler.children import STOP_SIGNAL
+from crawler.engine.settings_check import has_hooks
+from crawler.errors import UsageError
+from crawler.i18n import _
 from crawler.summary import Summary
 from crawler.workers.heartbeat import HEARTBEAT
 
@@ -26,11 +30,29 @@ class RunningSpider(Protocol):
     def fail(self, error: BaseException) -> None: ...
 
 
-def launch(role: object) -> Summary | None:
+def load_settings(users_module: str | None = None) -> Settings:
     settings = Settings({"LOG_INSTALL_ROOT_HANDLER": False})
     settings.setmodule("crawler.settings")
+    if users_module:
+        try:
+            settings.setmodule(users_module)
+        except Exception as error:
+            raise start_error(error) from error
+    return settings
+
+
+def start_error(error: BaseException) -> UsageError:
+    """Scrapy could not load or build a component that the settings name."""
+    message = _(
+        "Cannot set Scrapy up ({kind}: {error}). Check your settings module, and ITEM_PIPELINES, "
+        "EXTENSIONS and FEEDS in it."
+    )
+    return UsageError(message.format(kind=type(error).__name__, error=error))
+
+
+def launch(role: object, settings: Settings) -> Summary | None:
     loop = settings["ASYNCIO_EVENT_LOOP"]
-    with asyncio.Runner(loop_factory=load_object(loop) if loop else None) as runner:
+    with asyncio.Runner(loop_factory=load_object(loop)) as runner:
         spider = runner.run(_crawl(settings, role))
     if spider.error:
         raise spider.error
@@ -41,7 +63,12 @@ async def _crawl(settings: Settings, role: object) -> RunningSpider:
     runner = AsyncCrawlerRunner(settings)
     crawler = runner.create_crawler(SPIDER)
     with _interrupts(crawler):
-        await runner.crawl(crawler, role=role)
+        try:
+            await runner.crawl(crawler, role=role)
+        except Exception as error:
+            if has_hooks(settings):
+                raise start_error(error) from error
+            raise
     return cast(RunningSpider, crawler.spider)
 
 
@@ -65,7 +92,7 @@ def _interrupts(crawler: Crawler) -> Iterator[None]:
             raise KeyboardInterrupt
 
     is_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    numbers = (signal.SIGINT, STOP_SIGNAL) if is_main else ()
     earlier = {number: signal.signal(number, interrupt) for number in numbers}
     try:
         yield

@@ -1,4 +1,4 @@
-"""Scrapy's log, without a line for each page."""
+"""Scrapy's log, without a line for each batch."""
 
 from typing import Any
 
@@ -6,10 +6,7 @@ from scrapy.logformatter import LogFormatter
 
 
 class QuietFormatter(LogFormatter):
-    """The store records every page, and an observation's headers may hold a session's cookie."""
+    """A response here is a batch. The downloader logs each request in it."""
 
     def crawled(self, *args: Any, **kwargs: Any) -> Any:
-        return None
-
-    def scraped(self, *args: Any, **kwargs: Any) -> Any:
         return None

@@ -1,9 +1,12 @@
 """Noticing workers that have fallen silent."""
 
+import logging
 from time import monotonic
 
 from crawler.store import workers
 from crawler.store.database import Database
+
+logger = logging.getLogger(__name__)
 
 PRESUMED_DEAD_AFTER = 15.0
 _LONGEST_STEP = 1.0
@@ -36,5 +39,6 @@ class FailureDetector:
         """Return to the frontier what silent workers hold, and give their names."""
         dead = [worker for worker, quiet in self.look().items() if quiet >= PRESUMED_DEAD_AFTER]
         for worker in dead:
+            logger.debug("Worker %s fell silent, so its URLs go back", self._seen[worker][0])
             workers.leave(self._db, worker, died=True)
         return [self._seen[worker][0] for worker in dead]

@@ -1,6 +1,6 @@
 """The other workers of a run, and those among them that are processes on this machine."""
 
-import os
+import logging
 import time
 from typing import Protocol
 
@@ -9,7 +9,9 @@ from crawler.i18n import _
 from crawler.store import frontier, warnings, workers
 from crawler.store.warnings import WarningKind
 from crawler.workers.context import WorkerContext
-from crawler.workers.processes import Process, Standby, most_local_workers
+from crawler.workers.processes import Standby, WorkerProcess, most_local_workers
+
+logger = logging.getLogger(__name__)
 
 MOST_DEATHS = 100
 """In a run. A URL that kills workers accounts for only a few."""
@@ -41,7 +43,7 @@ class LocalPool:
     def __init__(self, job: WorkerContext, standby: Standby) -> None:
         self._job, self._standby = job, standby
         self._standby_until = time.monotonic() + _STANDS_BY_FOR
-        self._processes: dict[str, Process] = {}
+        self._processes: dict[str, WorkerProcess] = {}
         self._most = most_local_workers(job.options)
         self._wanted = self._most if job.options.workers else 0
         self._deaths = self._failures = 0
@@ -55,7 +57,7 @@ class LocalPool:
             self._standby.close()
         for name, process in list(self._processes.items()):
             if process.poll() is not None:
-                del self._processes[name]
+                self._processes.pop(name).close()
                 self._note_end(name, process.returncode)
         while len(self._processes) < self._wanted and self._may_start:
             try:
@@ -63,26 +65,26 @@ class LocalPool:
             except OSError:
                 self._failures += 1
             else:
-                self._processes[str(process.pid)] = process
+                self._processes[process.name] = process
+                logger.debug("Started worker %s", process.name)
         # If a URL kills whoever reads it, the run outlives it.
         job.session.is_spared = bool(self._processes)
 
     def drop(self, name: str) -> None:
         if process := self._processes.pop(name, None):
-            process.kill()
-            process.wait()
+            process.close()
             self._deaths += 1
 
     def close(self) -> None:
         for process in self._processes.values():
-            process.kill()
-            process.wait()
+            process.close()
 
     @property
     def _may_start(self) -> bool:
         return self._deaths < MOST_DEATHS and self._failures < _FAILURES_FOR_A_WORKER * self._wanted
 
     def _note_end(self, name: str, code: int) -> None:
+        logger.debug("Worker %s ended with exit code %d", name, code)
         if workers.dismiss(self._job.db, name, died=True):
             self._deaths += 1
         else:
@@ -97,9 +99,9 @@ class LocalPool:
         is_busy = now_used - used > _BUSY * (now - then)
         return is_busy and frontier.size(job.db, job.plan.quick) >= _WORTH_A_WORKER
 
-    def _start(self) -> Process:
+    def _start(self) -> WorkerProcess:
         job = self._job
         # Under `run` the options are a site's settings, which hold more than a worker needs.
         options = CrawlOptions.private(job.options)
-        orders = {"options": options, "coordinator": job.plan.coordinator, "parent": os.getpid()}
+        orders = {"options": options, "coordinator": job.plan.coordinator}
         return self._standby.start(orders)

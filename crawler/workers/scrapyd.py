@@ -7,11 +7,13 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Any
 from urllib.parse import urlencode
 
+from crawler import debug_log
 from crawler.config.nodes import Node
 from crawler.errors import SitecombError
 from crawler.i18n import _
+from crawler.workers.release import LABEL, release
 
-_PROJECT = "sitecomb"
+PROJECT = "sitecomb"
 _SPIDER = "sitemap"
 _TIMEOUT = 20
 _CONNECT_TIMEOUT = 4
@@ -29,7 +31,28 @@ def load(node: Node) -> int:
 
 
 def schedule(node: Node, job: str, site_key: str) -> None:
-    _call(node, "POST", "schedule", project=_PROJECT, spider=_SPIDER, jobid=job, site=site_key)
+    _check_release(node)
+    arguments = {"jobid": job, "site": site_key, "release": release()}
+    if debug_log.is_on():
+        arguments["setting"] = "LOG_LEVEL=DEBUG"
+    _call(node, "POST", "schedule", project=PROJECT, spider=_SPIDER, **arguments)
+
+
+def other_release(node: str, nodes_release: str | None, ours: str | None) -> NodeError:
+    message = _(
+        "The node {node} has another release of sitecomb ({theirs}) than the coordinator ({ours}). "
+        "Install the same on both, and restart Scrapyd."
+    )
+    older = _("an older one")
+    return NodeError(message.format(node=node, theirs=nodes_release or older, ours=ours or older))
+
+
+def _check_release(node: Node) -> None:
+    listed = _call(node, "GET", "listspiders", project=PROJECT).get("spiders")
+    names = map(str, listed) if isinstance(listed, list) else ()
+    theirs = next((name.removeprefix(LABEL) for name in names if name.startswith(LABEL)), None)
+    if theirs != release():
+        raise other_release(node.label, theirs and theirs[:100], release())
 
 
 def is_alive(node: Node, job: str) -> bool:
@@ -37,7 +60,7 @@ def is_alive(node: Node, job: str) -> bool:
 
 
 def cancel(node: Node, job: str) -> None:
-    _call(node, "POST", "cancel", project=_PROJECT, job=job, signal="KILL")
+    _call(node, "POST", "cancel", project=PROJECT, job=job, signal="KILL")
 
 
 def _call(node: Node, method: str, service: str, **arguments: str) -> dict[str, Any]:

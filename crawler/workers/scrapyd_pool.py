@@ -1,5 +1,6 @@
 """Workers that are jobs on Scrapyd nodes. What they achieve is read from the store."""
 
+import logging
 import time
 from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -18,8 +19,10 @@ from crawler.workers.context import WorkerContext
 from crawler.workers.pool import MOST_DEATHS
 from crawler.workers.scrapyd import NodeError
 
+logger = logging.getLogger(__name__)
+
 _LOOK_EVERY = 1.0
-_ASK_AGAIN_AFTER = 30.0
+_RETRY_AFTER = 30.0
 _FAILURES_FOR_A_NODE = 2
 
 
@@ -116,11 +119,12 @@ class ScrapydPool:
                     self._set_down(node, error)
                     del loads[node]
                 else:
+                    logger.debug("Started job %s on the node %s", name, node.label)
                     self._jobs[name] = node
                     loads[node] += 1
 
     def _loads(self) -> dict[Node, int]:
-        loads, lately = {}, time.monotonic() - _ASK_AGAIN_AFTER
+        loads, lately = {}, time.monotonic() - _RETRY_AFTER
         for node in self._nodes:
             is_resting = self._down_since.get(node, lately) > lately
             if self._failures[node] < _FAILURES_FOR_A_NODE and not is_resting:
@@ -132,4 +136,5 @@ class ScrapydPool:
         return loads
 
     def _set_down(self, node: Node, error: NodeError) -> None:
+        logger.debug("Not using a node: %s", error)
         self._down_since[node], self._troubles[node] = time.monotonic(), str(error)

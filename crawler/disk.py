@@ -2,13 +2,17 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from crawler.errors import SitecombError
 from crawler.i18n import _
+
+_TRIES_WHILE_OPEN = 300 if os.name == "nt" else 0
+_PAUSE_WHILE_OPEN = 0.1
 
 
 @contextmanager
@@ -57,6 +61,24 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def replace(source: Path, target: Path) -> None:
+    _when_closed(lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    _when_closed(lambda: path.unlink(missing_ok=True))
+
+
+def _when_closed(change: Callable[[], object]) -> None:
+    """Windows refuses to change a file while a web server or a virus scanner has it open."""
+    for _try in range(_TRIES_WHILE_OPEN):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(_PAUSE_WHILE_OPEN)
+    change()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all. It may have only one writer at a time."""
@@ -66,7 +88,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with temporary.open("wb") as file:
             yield file
             sync_file(file)
-        temporary.replace(path)
+        replace(temporary, path)
     except BaseException:
         temporary.unlink(missing_ok=True)
         raise

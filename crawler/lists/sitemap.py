@@ -23,6 +23,12 @@ class SitemapItem(NamedTuple):
     line: int
 
 
+class FeedItem(SitemapItem):
+    """An entry of RSS or Atom, whose date is usually that of publication."""
+
+    __slots__ = ()
+
+
 def read_sitemap(data: bytes) -> Iterator[SitemapItem]:
     """Read a urlset, an index, RSS, Atom or a text sitemap, gzipped or not.
 
@@ -78,7 +84,8 @@ def _feed_item(entry: Element) -> SitemapItem:
     ]
     fields = {local_name(child).lower(): _text(child) for child in entry}
     lastmod = next(filter(None, map(fields.get, _DATES)), None)
-    return SitemapItem(next(filter(None, pages), "").strip(), lastmod, False, line_of(entry))
+    loc = next(filter(None, pages), "").strip()
+    return FeedItem(loc, lastmod, is_sitemap=False, line=line_of(entry))
 
 
 def _text(element: Element) -> str:

@@ -23,5 +23,10 @@ CREATE TABLE date_slots (
     day INTEGER
 );
 
+ALTER TABLE documents ADD COLUMN feed INTEGER NOT NULL DEFAULT 0;
+-- Of the body as last taken in, for servers that send no validators.
+ALTER TABLE documents ADD COLUMN digest TEXT;
+-- What its index said of it when it was last read.
+ALTER TABLE documents ADD COLUMN index_lastmod TEXT;
 -- Sitemaps are read again, for their dates.
 UPDATE documents SET etag = NULL, last_modified = NULL WHERE url NOT LIKE '%/robots.txt';

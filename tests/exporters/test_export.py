@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from lxml import etree
 from usp.tree import sitemap_from_str
 
+from crawler.config.options import CrawlOptions
 from crawler.errors import SitecombError
 from crawler.exporters import is_ours
-from crawler.config.options import CrawlOptions
 from crawler.exporters.entry import Entry, Sitemap
 from crawler.exporters.export import write_all
-from crawler.exporters.writer import Export
 from crawler.exporters.profiles import NAMESPACES, PROFILES
+from crawler.exporters.writer import Export
 
 ROOT = "https://shop.test/"
 BAIDU, GOOGLE = PROFILES["baidu"], PROFILES["google"]

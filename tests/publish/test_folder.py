@@ -39,7 +39,9 @@ class Folder:
             for origin in hosts
         )
         extra = {f"{key}.txt": key.encode() for key in keys}
-        return write_files(sitemaps, options, self.output, self.state, extra_files=extra, source=source)
+        return write_files(
+            sitemaps, options, self.output, self.state, extra_files=extra, source=source
+        )
 
     def put(self, name, content):
         self.output.mkdir(exist_ok=True)

@@ -1,17 +1,18 @@
 """The listings as the exporters take them: a stream of entries for each profile and host."""
 
 import json
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
+from pathlib import Path
 
 from crawler.config.options import CrawlOptions
-from crawler.exporters.entry import Entry, Extras, Video
-from crawler.hashing import url_key
+from crawler.exporters.entry import Entry, Extras, Sitemap, Video
+from crawler.exporters.files import Published, write_files
+from crawler.exporters.places import place
 from crawler.judge.lastmod import changefreq
-from crawler.publish.files import Sitemap
-from crawler.publish.locations import place
-from crawler.store import hosts, pages
+from crawler.store import entries, hosts, metadata, push_marks, url_changes
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.urls.rules import UrlRules
@@ -19,7 +20,25 @@ from crawler.urls.site import host_of
 
 # It levels off, so that articles which sink down a list do not change old parts every night.
 _PRIORITY_BY_DEPTH = (1.0, 0.8, 0.6, 0.5, 0.4, 0.3, 0.2)
-_ON_HOST = "(url >= ? AND url < ? OR url >= ? AND url < ?)"
+
+
+def publish_listings(
+    db: Database,
+    plan: Plan,
+    options: CrawlOptions,
+    rules: UrlRules,
+    output: Path,
+    state_folder: Path,
+    extra_files: Mapping[str, bytes],
+) -> Published:
+    """Write the files, and note what later pushes and runs must know of them."""
+    root = plan.origin + plan.folder
+    metadata.put(db, "public_url", place(options, options.profiles[0], plan.origin, root)[1])
+    metadata.put(db, "output", str(output.absolute()))
+    url_changes.note_published(db, plan.origin)
+    push_marks.apply_rules(db, plan.origin, plan.folder, options)
+    sitemaps = Entries(db, plan, options, rules).sitemaps()
+    return write_files(sitemaps, options, output, state_folder, extra_files=extra_files)
 
 
 def priority(depth: int) -> float:
@@ -42,52 +61,48 @@ class Entries:
         self._normalise = lru_cache(maxsize=1024)(rules.normalise)
 
     def sitemaps(self) -> Iterator[Sitemap]:
-        plan = self._plan
-        others = hosts.origins(self._db) if self._options.subdomains else []
+        db, plan = self._db, self._plan
+        others = hosts.origins(db) if self._options.subdomains else []
         # Sorted, https comes second and so stands for a host that was linked under both schemes.
         by_host = {host_of(origin): origin for origin in (plan.origin, *others, plan.origin)}
         for profile in self._options.profiles:
             for host, origin in by_host.items():
-                bounds = (*pages.url_range("http://" + host), *pages.url_range("https://" + host))
-                entries = self._entries(profile, bounds)
-                if first := next(entries, None):
-                    where = place(self._options, profile, origin, plan.origin + plan.folder)
+                listed = self._entries(profile, host)
+                if first := next(listed, None):
                     yield Sitemap(
-                        profile, origin, *where, chain([first], entries), self._dead(bounds)
+                        profile,
+                        origin,
+                        *place(self._options, profile, origin, plan.origin + plan.folder),
+                        entries=chain([first], listed),
+                        dead=entries.dead(db, host),
+                        moved=url_changes.one_to_one(db, profile, host, int(time.time())),
                     )
 
-    def _entries(self, profile: str, bounds: tuple[str, ...]) -> Iterator[Entry]:
-        rows = self._db.stream(
-            "SELECT url, lastmod, change_interval, depth, device, extras FROM listings JOIN pages"
-            f" ON id = page_id WHERE profile = ? AND {_ON_HOST} ORDER BY run, first_depth, url",
-            profile,
-            *bounds,
-        )
-        overrides = self._rules.overrides
-        for url, lastmod, interval, depth, device, extras in rows:
+    def _entries(self, profile: str, host: str) -> Iterator[Entry]:
+        overrides, now = self._rules.overrides, time.time()
+        rows = entries.listed(self._db, profile, host)
+        for url, lastmod, interval, depth, device, extras, published in rows:
             fixed_priority, fixed_frequency = overrides(url)
             yield Entry(
                 url,
-                lastmod,
+                # The clock may have been wrong on the night that set it.
+                lastmod if lastmod and lastmod <= now else None,
                 fixed_frequency or changefreq(interval),
                 priority(depth) if fixed_priority is None else fixed_priority,
                 device,
-                self._extras(url, json.loads(extras)) if extras and profile == "google" else None,
+                self._extras(url, json.loads(extras), published)
+                if extras and profile == "google"
+                else None,
             )
 
-    def _dead(self, bounds: tuple[str, ...]) -> Iterator[str]:
-        query = f"SELECT url FROM dead_links JOIN pages ON id = page_id WHERE {_ON_HOST}"
-        for (url,) in self._db.stream(query + " ORDER BY url", *bounds):
-            yield url
-
-    def _extras(self, url: str, found: Extras) -> Extras:
+    def _extras(self, url: str, found: Extras, published: int | None) -> Extras:
         options, extras = self._options, Extras()
         if options.images and "images" in found:
             extras["images"] = found["images"]
         if options.videos and "videos" in found:
             extras["videos"] = [_without_address(video, url) for video in found["videos"]]
-        if options.news and "news" in found:
-            extras["news"] = found["news"]
+        if options.news and "news" in found and published:
+            extras["news"] = {**found["news"], "published": published}
         if options.hreflang and (alternates := self._mutual_alternates(url, found)):
             extras["alternates"] = alternates
         return extras
@@ -112,10 +127,5 @@ class Entries:
         return {code: to for code, to in normalised.items() if to}
 
     def _listed_extras(self, url: str) -> Extras:
-        stored = self._db.value(
-            "SELECT extras FROM pages JOIN listings ON profile = 'google' AND page_id = id"
-            " WHERE key = ?",
-            url_key(url),
-        )
-        extras: Extras = json.loads(stored or "{}")
+        extras: Extras = json.loads(entries.extras_of(self._db, "google", url) or "{}")
         return extras

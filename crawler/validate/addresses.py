@@ -1,6 +1,7 @@
 """The rules for the URLs of one file: spelling, length, host, folder and repeats."""
 
 import re
+from collections.abc import Callable
 
 from crawler.exporters.profiles import Profile
 from crawler.urls.credentials import without_credentials
@@ -36,9 +37,15 @@ def check_spelling(text: str, line: int, result: FileResult) -> str | None:
 
 class Addresses:
     def __init__(
-        self, result: FileResult, profile: Profile, location: str | None, earlier: set[int]
+        self,
+        result: FileResult,
+        profile: Profile,
+        location: str | None,
+        earlier: set[int],
+        is_in_robots_txt: Callable[[str], bool],
     ) -> None:
         """`location` is the file's own URL, and `earlier` holds the hashes of other parts' URLs."""
+        self._location, self._is_in_robots_txt = location, is_in_robots_txt
         self.seen: set[int] = set()
         self._result = result
         self._profile = profile
@@ -76,7 +83,10 @@ class Addresses:
         if origin_of(url) != origin_of(self._scope):
             result.add("other_host", line, loc, expected=origin_of(self._scope))
         elif not url.startswith(self._scope):
-            result.add("other_folder", line, loc, expected=self._scope)
+            if self._location and self._is_in_robots_txt(self._location):
+                self._scope = origin_of(url) + "/"
+            else:
+                result.add("other_folder", line, loc, expected=self._scope)
         if hash(loc) in self.seen or hash(loc) in self._earlier:
             result.add("duplicate", line, loc)
         self.seen.add(hash(loc))

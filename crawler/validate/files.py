@@ -47,7 +47,9 @@ def check_file(
         _check_text(document, result, addresses, None if is_lenient else "long_line")
     if result.entries > profile.max_urls:
         result.add("too_many_urls", None, result.entries, limit=profile.max_urls)
-    if result.kind and not result.entries and not result.counts["malformed"]:
+    # Google expects a news sitemap to be empty on a quiet day.
+    is_news = profile.takes_extensions and NAMESPACES["news"] in document.head
+    if result.kind and not (result.entries or result.counts["malformed"] or is_news):
         result.add("empty")
     return parts
 

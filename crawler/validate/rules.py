@@ -103,7 +103,7 @@ RULES = {
     ),
     "other_folder": _error(
         N_("{value} is outside {expected}, the folder of the sitemap."),
-        N_("Serve the sitemap from the site's root."),
+        N_("Serve the sitemap from the site's root, or name it in robots.txt."),
         "baidu",
     ),
     # Fields
@@ -147,7 +147,7 @@ RULES = {
     ),
     "news_old": _warning(N_("The article of {value} is over two days old."), _REMOVE),
     "hreflang": _error(
-        N_("The alternate {value} has a wrong rel or code, or repeats a code."),
+        N_("The alternate {value} has a wrong rel, repeats a code, or has one that Google lacks."),
         N_('Give each language one link, with rel="alternate" and a code such as en or zh-CN.'),
     ),
     "hreflang_self": _error(

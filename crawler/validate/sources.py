@@ -38,9 +38,12 @@ def validate(source: str, profile: str = "baidu") -> Validation:
             _("The profile must be one of: {names}.").format(names=", ".join(PROFILES))
         )
     earlier: set[int] = set()
-    result, location, parts = _check(absolute(source) or Path(source), PROFILES[profile], set())
+    robots = _RobotsTxt()
+    first = absolute(source) or Path(source)
+    result, location, parts = _check(first, PROFILES[profile], set(), robots)
     results = [result]
     visited = {location}
+    robots.index = str(location)
     for loc, line in parts:
         part = _find_part(loc, location)
         if part is None:
@@ -49,14 +52,32 @@ def validate(source: str, profile: str = "baidu") -> Validation:
             result.add("nested_index", line)
         elif part not in visited:
             visited.add(part)
-            results.append(_check(part, PROFILES[profile], earlier)[0])
+            results.append(_check(part, PROFILES[profile], earlier, robots)[0])
             if results[-1].kind == "index":
                 results[-1].add("nested_index")
     return Validation(profile, results)
 
 
+class _RobotsTxt:
+    """A sitemap that its host's robots.txt names, by itself or by its index, covers that host."""
+
+    def __init__(self) -> None:
+        self.index = ""
+        self._named: dict[str, set[str | None]] = {}
+
+    def names(self, url: str) -> bool:
+        from crawler.fetch.once import fetch_once
+        from crawler.fetch.robots import Robots
+
+        if (origin := origin_of(url)) not in self._named:
+            response = fetch_once(origin + "/robots.txt", follow=True)
+            body = response.body if response.status == 200 else b""
+            self._named[origin] = set(map(absolute, Robots(body).sitemaps))
+        return not self._named[origin].isdisjoint((url, self.index))
+
+
 def _check(
-    source: Source, profile: Profile, earlier: set[int]
+    source: Source, profile: Profile, earlier: set[int], robots: _RobotsTxt
 ) -> tuple[FileResult, Source, list[tuple[str, int]]]:
     """The findings, where the file was found, and its parts. Adds its URLs to `earlier`."""
     result = FileResult(without_credentials(str(source)), profile.name)
@@ -64,7 +85,7 @@ def _check(
     try:
         with _opened(source, result) as (file, source), open_document(file) as document:
             location = without_credentials(source) if isinstance(source, str) else None
-            addresses = Addresses(result, profile, location, earlier)
+            addresses = Addresses(result, profile, location, earlier, robots.names)
             parts = check_file(document, result, profile, addresses)
         if len(earlier) < MAX_REMEMBERED:
             earlier |= addresses.seen

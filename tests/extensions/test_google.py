@@ -133,7 +133,7 @@ def test_videos(site, sitecomb):
     ]
 
 
-def test_news_holds_two_days_and_goes_when_they_are_over(site, sitecomb):
+def test_news_holds_two_days_and_stays_on_a_quiet_day(site, sitecomb):
     site.routes = {
         "/": page("/new", "/old"),
         "/new": story(47, "新茶 & 旧友"),
@@ -154,7 +154,8 @@ def test_news_holds_two_days_and_goes_when_they_are_over(site, sitecomb):
     site.routes["/new"] = story(50, "新茶 & 旧友")
     sitecomb.crawl(*GOOGLE, "--news", "茶报")
 
-    assert set(sitecomb.files()) == {"sitemap.xml"}
+    assert not read_back(sitecomb, "sitemap-news.xml")
+    sitecomb.run("validate", sitecomb.output / "sitemap-news.xml", "--profile", "google")
 
 
 def test_parts_split_by_their_bytes_before_gzip(site, sitecomb):

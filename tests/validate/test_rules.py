@@ -166,6 +166,7 @@ GOOGLE = [
     ("news_language", E, 3, one(news("zh-CN"))),
     ("news_old", W, 3, one(news(date="2024-03-01"))),
     ("hreflang", E, 3, one(links(en_US=A))),
+    *(("hreflang", E, 3, one(links(**{code: A}))) for code in ("en-UK", "es-419", "cn", "fil")),
     ("hreflang_self", E, 3, one(links(de=B))),
     ("hreflang_return", E, 3, urlset(url(A, links(en=A, de=B)), url(B))),
     (

@@ -104,3 +104,30 @@ def test_what_build_writes_is_valid(sitecomb, profile):
         found = {code for file in codes(sitecomb.output / name, profile) for code in file}
         is_index = (name, profile) == ("sitemap-index.xml", "baidu")
         assert found - {"long_line"} == ({"index"} if is_index else set()), name
+
+
+@pytest.mark.parametrize(
+    ("named", "source", "expected"),
+    [
+        ("/google/1.txt", "/google/1.txt", [[]]),
+        ("/google/index.xml", "/google/index.xml", [[], []]),
+        ("/other.txt", "/google/1.txt", [["other_folder"]]),
+    ],
+)
+def test_a_file_that_robots_txt_names_covers_its_host(site, named, source, expected):
+    site.routes = {
+        "/robots.txt": Answer(f"Sitemap: {site.url(named)}"),
+        "/google/index.xml": Answer(index(site.url("/google/1.txt"))),
+        "/google/1.txt": Answer(f"{site.url('/a')}\n{site.url('/b')}"),
+    }
+    assert codes(site.url(source)) == expected
+    assert len(site.visits_to("/robots.txt")) == 1
+
+
+def test_only_googles_news_file_may_be_empty(tmp_path):
+    file = tmp_path / "sitemap.xml"
+    root = f'<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="{NAMESPACES["sitemap"]}"'
+    file.write_text(f'{root} xmlns:news="{NAMESPACES["news"]}"></urlset>')
+    assert (codes(file), codes(file, "baidu")) == ([[]], [["empty"]])
+    file.write_text(f"{root}></urlset>")
+    assert codes(file) == [["empty"]]

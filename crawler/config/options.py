@@ -53,6 +53,19 @@ class Rule(Model):
     ignore: Line | None = None
     date: Line | None = None
 
+    @field_validator("content", "ignore", "date")
+    @classmethod
+    def _is_selector(cls, selector: str | None) -> str | None:
+        if selector is not None:
+            import turbohtml
+
+            try:
+                turbohtml.parse("").select(selector)
+            except ValueError as error:
+                message = _("Give a CSS selector, such as #main or div.post ({cause}).")
+                raise ValueError(message.format(cause=str(error).rpartition(": ")[2])) from None
+        return selector
+
 
 class FileOptions(Model):
     """What `crawl` and `build` both need in order to write sitemaps."""
@@ -117,6 +130,9 @@ class CrawlOptions(FileOptions):
         (), description=N_("Never treat URLs that match this glob as a trap, soft 404 or clutter.")
     )
     rules: tuple[Rule, ...] = ()
+    no_cms_rules: bool = Field(
+        False, description=N_("Do not use the table of known site software's addresses.")
+    )
     subdomains: bool = Field(False, description=N_("Also crawl the domain's other hosts."))
     documents: bool = Field(False, description=N_("Also list PDF and Office files."))
     seeds: LocalPath | None = Field(None, description=N_("A list of more URLs to start from."))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from crawler.hashing import hash64
 from crawler.reasons import Reason, Verdict
-from crawler.urls import clutter
+from crawler.urls.clutter import ClutterTable, Folds
 from crawler.urls.escapes import comparable
 from crawler.urls.globs import Glob, any_of
 from crawler.urls.params import is_noise, without_noise
@@ -19,6 +19,19 @@ if TYPE_CHECKING:
 
 LONGEST_KEPT = 8000
 LONGEST_LISTED = 2047
+
+_T = TypeVar("_T")
+
+
+class Selectors(NamedTuple):
+    """CSS selectors for a page's own content, for what is not part of it, and for its date."""
+
+    content: str | None = None
+    ignore: str | None = None
+    date: str | None = None
+
+
+NO_SELECTORS = Selectors()
 
 
 class _ParamRule(NamedTuple):
@@ -36,8 +49,10 @@ class UrlRules:
         self._folder = comparable(folder)
         self._subdomains = options.subdomains
         self._render_all = options.render and not options.render_only
-        self._never_requested = clutter.ClutterTable(clutter.NEVER_REQUESTED, self._folder)
-        self._followed_only = clutter.ClutterTable(clutter.FOLLOWED_ONLY)
+        with_software = not options.no_cms_rules
+        self._never_requested = ClutterTable("never_requested", with_software, self._folder)
+        self._followed_only = ClutterTable("followed_only", with_software, self._folder)
+        self._folds = Folds(with_software)
 
         glob = partial(Glob, origin=origin)
         self._allow = [*map(glob, options.allow)]
@@ -50,6 +65,9 @@ class UrlRules:
         self._listed = [(g, rule.listed) for g, rule in rules if rule.listed is not None]
         self._priority = [(g, rule.priority) for g, rule in rules if rule.priority is not None]
         self._changefreq = [(g, rule.changefreq) for g, rule in rules if rule.changefreq]
+        self._push = [(g, rule.push) for g, rule in rules if rule.push is not None]
+        selectors = [(g, Selectors(rule.content, rule.ignore, rule.date)) for g, rule in rules]
+        self._selectors = [(g, chosen) for g, chosen in selectors if any(chosen)]
         params = [
             (g, rule.drop_params, rule.keep_params)
             for g, rule in rules
@@ -61,9 +79,11 @@ class UrlRules:
         ]
 
         spelling = [(g.typed, drop, keep) for g, drop, keep in params]
-        shaping = (self._folder, options.subdomains, sorted(set(options.allow)), spelling)
+        reading = [(g.typed, *chosen) for g, chosen in self._selectors]
+        switches = (options.subdomains, options.documents, options.no_cms_rules)
+        shaping = (self._folder, switches, sorted(set(options.allow)), spelling, reading)
         self.options_hash = hash64(ascii(shaping).encode()) & 0x7FFFFFFF
-        """Links that were stored under another value have to be read again."""
+        """Answers and links that were stored under another value have to be read again."""
 
     def normalise(self, url: str) -> str | None:
         """The URL as this site spells it, or None if it is not the site's."""
@@ -119,10 +139,18 @@ class UrlRules:
         """The priority and changefreq that the user's rules set."""
         if not (self._priority or self._changefreq):
             return None, None
-        return (
-            next((value for glob, value in self._priority if glob.matches(url)), None),
-            next((value for glob, value in self._changefreq if glob.matches(url)), None),
-        )
+        return _first(self._priority, url), _first(self._changefreq, url)
+
+    def push(self, url: str) -> bool | Literal["first"] | None:
+        """What the user's rules say of pushing the URL."""
+        return _first(self._push, url) if self._push else None
+
+    def selectors(self, url: str) -> Selectors:
+        """For each key, the selector of the last matching rule that has one."""
+        matching = [chosen for glob, chosen in self._selectors if glob.matches(url)]
+        if not matching:
+            return NO_SELECTORS
+        return Selectors(*(next(filter(None, key), None) for key in zip(*matching, strict=True)))
 
     def _is_subdomain(self, origin: str) -> bool:
         return (
@@ -138,8 +166,12 @@ class UrlRules:
             target = without_noise(target, partial(_is_unwanted, rules))
         else:
             target = without_noise(target)
-        page = clutter.folded(target)
+        page = self._folds.apply(target)
         return origin + (target if page == target or self.allowed(origin + target) else page)
+
+
+def _first(rules: Iterable[tuple[Glob, _T]], url: str) -> _T | None:
+    return next((value for glob, value in rules if glob.matches(url)), None)
 
 
 def _any_matches(globs: Iterable[Glob], url: str) -> bool:

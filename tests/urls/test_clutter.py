@@ -14,7 +14,8 @@ REFUSED = {
         /?add-to-cart=5 /cart/add/5 /index.php?route=checkout/cart/add /post?replytocom=9
         /x.php?action=delete&id=1 /bbs/forum.php?mod=post&action=reply&tid=7
         /home.php?mod=spacecp&ac=favorite /plus/stow.php?aid=3 /e/public/digg/?classid=1&id=2
-        /e/member/doaction.php?enews=exit
+        /e/member/doaction.php?enews=exit /archives/5/?replyTo=3 /?Do/likes/id/4
+        /index.php?title=Tea&action=edit&section=2 /posting.php?mode=reply&t=4
     """,
     "private": """
         /?p=5&preview=true /a?_wpnonce=0a1b /a?preview_nonce=0a1b /a?access_token=x
@@ -24,6 +25,16 @@ REFUSED = {
         /wp-login.php?redirect_to=%2F /wiki/wp-login.php /blog/wp-admin/ /wp-json/wp/v2/posts
         /hello/trackback/ /member.php?mod=logging&action=login /search.php?mod=forum
         /plus/search.php?q=a /member/index_do.php?fmdo=user /e/member/login/ /e/DoPrint/?id=1
+        /w/index.php?title=Tea&action=history /index.php?title=Tea&diff=prev&oldid=4
+        /wiki/Special:WhatLinksHere/Tea /index.php/%E7%89%B9%E6%AE%8A:%E9%9A%8F%E6%9C%BA
+        /index.php?title=Special:UserLogin&returnto=Tea /doku.php?id=a&do=edit /a:b?do=revisions
+        /zb_system/cmd.php?act=login /?member/login/ /ucp.php?mode=login
+    """,
+    "profile": "/home.php?mod=space&uid=3&do=thread /memberlist.php?mode=viewprofile&u=2",
+    "search": "/index.php/vod/search/actor/x.html /vodsearch/-x------------.html",
+    "view": """
+        /?product/&ext_color=%E7%BA%A2 /?product_2&tag=a&ext_type=b /product/?ext_color=%E7%BA%A2
+        /index.php/vod/show/by/hits/id/1/year/2020.html /vodshow/1-uk-hits---------.html
     """,
 }
 FOLLOWED = """
@@ -41,6 +52,12 @@ PAGES = """
     /forum.php?mod=forumdisplay&fid=2&filter=typeid&typeid=3 /portal.php?mod=view&aid=1
     /member.php?id=3 /post.php?id=3 /plus/view.php?aid=3 /plus/list.php?tid=1 /list?page=1
     /e/action/ShowInfo.php?classid=1&id=2 /e/action/ListInfo/?classid=1 /e/tags/?tagname=a
+    /home.php?mod=space&uid=1&do=blog&id=5 /member/12.html /profile/ /user/12.html /docs/user/1
+    /index.php?action=info&title=a&id=3 /index.php?title=a&action=info&id=3 /index.php?title=Tea
+    /wiki/special:offers /wiki/user:guide /wiki/User:Li/Essay /wiki/Category:Tea /doku.php?id=a
+    /?product_2/ /?tag=a /?tag/a/ /show?ext_id=5 /index.php/vod/show/id/1/page/2.html
+    /vodshow/1--------2---.html /vodshow/1-----------.html /vodshow/my-best-film.html
+    /viewtopic.php?t=4&start=15 /viewtopic.php?id=4&p=2 /members/acme.html /?action=profile
 """
 THREAD = "/forum.php?mod=viewthread&tid=7"
 
@@ -100,3 +117,30 @@ def test_the_sites_own_folder_does_not_make_a_slug_of_its_logout():
     rules = UrlRules(ORIGIN, "/blog/", CrawlOptions(site=ORIGIN + "/blog/"))
     assert rules.refusal(ORIGIN + "/blog/logout").reason == "action"
     assert rules.refusal(ORIGIN + "/blog/posts/logout") is None
+
+
+@pytest.mark.parametrize(
+    ("target", "reason"),
+    [
+        ("/user/12", "profile"),
+        ("/index.php?action=profile;u=4", "profile"),
+        ("/home.php?mod=space&uid=3", "profile"),
+        ("/space-username-li.html", "profile"),
+        ("/wiki/User:Li", "profile"),
+        ("/members/li.12/", "profile"),
+        ("/index.php/vod/show/id/1/year/2020.html", "view"),
+        ("/vodshow/1-----------2020.html", "view"),
+    ],
+)
+def test_profiles_and_filters_are_followed(target, reason):
+    assert DEFAULT.refusal(ORIGIN + target) is None
+    assert DEFAULT.unlisted(ORIGIN + target).reason == reason
+
+
+def test_only_the_generic_rows_are_left_without_cms_rules():
+    rules = UrlRules(ORIGIN, "/", CrawlOptions(site=ORIGIN, no_cms_rules=True))
+    assert rules.refusal(ORIGIN + "/logout").reason == "action"
+    assert rules.refusal(ORIGIN + "/a?_wpnonce=1").reason == "private"
+    assert rules.refusal(ORIGIN + "/wp-login.php") is None
+    assert rules.unlisted(ORIGIN + "/space-uid-1.html") is None
+    assert rules.normalise(ORIGIN + THREAD + "&extra=") == ORIGIN + THREAD + "&extra="

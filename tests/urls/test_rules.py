@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.config.options import CrawlOptions
+from crawler.errors import UsageError
 from crawler.reasons import Reason, Verdict
 from crawler.urls.rules import UrlRules
 
@@ -67,7 +68,7 @@ PARAM_RULES = [
 
 
 @pytest.mark.parametrize(
-    ("target", "adopted"),
+    ("target", "normalised"),
     [
         ("/list?sort=1&p=2&filter_a=3&gclid=4&%e9%a2%9c%e8%89%b2=5", "/list?p=2"),
         ("/item?id=1&sort=2&spm=3&x=4", "/item?id=1&sort=2&spm=3"),
@@ -158,6 +159,28 @@ def test_reading_changes_only_with_what_shapes_links():
     same = [rules(origin="http://a.test"), rules(exclude=["/a"], rules=[{"match": "*"}])]
     assert {site.options_hash for site in same} == {rules().options_hash}
     others = [rules(), rules("/a/"), rules(subdomains=True), rules(allow=["/a"])]
-    others.append(rules(rules=PARAM_RULES))
+    others += [rules(rules=PARAM_RULES), rules(documents=True), rules(no_cms_rules=True)]
+    others += [rules(rules=[{"match": "*", key: "p"}]) for key in ("content", "ignore", "date")]
     assert len({site.options_hash for site in others}) == len(others)
     assert all(0 <= site.options_hash < 2**31 for site in others)
+
+
+def test_the_last_matching_rule_wins_for_each_selector_and_for_push():
+    site = rules(
+        rules=[
+            {"match": "/a*", "content": "#main", "date": ".day", "push": "first"},
+            {"match": "/a/b*", "content": "article", "ignore": ".ad", "push": False},
+        ]
+    )
+    found = [(site.selectors(ORIGIN + p), site.push(ORIGIN + p)) for p in ("/a", "/a/b", "/c")]
+    assert found == [
+        (("#main", None, ".day"), "first"),
+        (("article", ".ad", ".day"), False),
+        ((None, None, None), None),
+    ]
+
+
+@pytest.mark.parametrize("key", ["content", "ignore", "date"])
+def test_a_selector_that_is_no_css_is_refused(key):
+    with pytest.raises(UsageError, match=rf"rules.*\.{key}: Give a CSS selector.*position 0"):
+        CrawlOptions.parse({"site": ORIGIN, "rules": [{"match": "*", key: "//div"}]})

@@ -93,7 +93,7 @@ async def fetch_robots(fetcher: Fetcher, db: Database, origin: str, patient: boo
 async def _follow_robots(
     fetcher: Fetcher, stored: documents.Document | None, url: str, patient: bool
 ) -> tuple[str, Response]:
-    """Follow redirects to any host (RFC 9309, 2.3.1.2), and return the last URL and its response."""
+    """The last URL and its response. Redirects may lead to any host (RFC 9309, 2.3.1.2)."""
     etag, last_modified = (stored.etag, stored.last_modified) if stored else (None, None)
     chain, is_public = RedirectChain(url), False
     for address in chain:

@@ -52,7 +52,9 @@ def fetch_once(
         chain = RedirectChain(request.url)
         for address in chain:
             # What was meant for an encrypted connection must not travel in clear.
-            request.trusted &= not (request.url.startswith("https:") and address.startswith("http:"))
+            request.trusted &= not (
+                request.url.startswith("https:") and address.startswith("http:")
+            )
             request.url = address
             transfer.prepare(request, lines)
             response = _perform(multi, transfer)

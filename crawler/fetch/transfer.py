@@ -238,7 +238,7 @@ class Transfer:
             response.detail = f"over {self._room >> 20} MiB"
 
     def _ended_by_closing(self, response: Response, message: str) -> bool:
-        """Older servers end a body of no stated length with no TLS close_notify. Browsers allow it."""
+        """Older servers end a body of no stated length with no close_notify. Browsers allow it."""
         return (
             "close_notify" in message
             and self.curl.getinfo(pycurl.INFO_HTTP_VERSION) < pycurl.CURL_HTTP_VERSION_2_0

@@ -163,7 +163,7 @@ class Tab:
         return not self._cut_short.done()
 
     async def _keep_gate_cookies(self) -> dict[str, str]:
-        """The page's cookies. If it is a bare challenge that loads itself again, all pages need them."""
+        """The page's cookies. If it is a bare challenge, all other pages need them too."""
         cookies = await self._cookies.for_url(self._request.url)
         if cookies and b"<a " not in self._source.body.lower():
             self._relay.keep_gate_cookies(self._request.url, cookies)

@@ -33,6 +33,7 @@ class Feeder:
         self._leases: deque[Lease] = deque()
         self._committed_at = self._looked_at = 0.0
         self._lease_size = job.options.concurrency
+        self._may_follow = lambda url: not job.url_filter.refusal(url)
         self.responses: dict[str, Response] = {}
         """Answers that are already at hand, by URL."""
 
@@ -147,6 +148,7 @@ class Feeder:
     def _request(self, lease: Lease, origin: str) -> Request:
         job = self._job
         request = Request(lease.url, trusted=origin in job.fetcher.trusted_origins)
+        request.may_follow = self._may_follow
         request.render = job.url_filter.rules.renders(lease.url)
         if lease.options_hash == job.options_hash and not request.render:
             request.etag, request.last_modified = lease.etag, lease.last_modified

@@ -16,7 +16,7 @@ from crawler.store.database import Database
 from crawler.store.location import locate
 from crawler.store.plan import Plan
 from crawler.store.workers import DismissedError, WorkerSession
-from crawler.urls.site import origin_of, parse_site
+from crawler.urls.site import parse_site
 from crawler.workers.failure_detector import PRESUMED_DEAD_AFTER, FailureDetector
 from crawler.workers.heartbeat import Heartbeat
 
@@ -66,8 +66,9 @@ class Worker:
         await job.hosts.meet(plan.origin)
         heartbeat = Heartbeat(job)
         async with heartbeat.beating(self._coordinator_watch(heartbeat), spider.fail):
-            if plan.needs_cookies:
-                await _collect_cookies(job)
+            if plan.needs_cookies:  # Some cookie gates give their cookie on the start page alone.
+                start = Request(plan.start, may_follow=lambda url: not job.url_filter.refusal(url))
+                await fetcher.fetch(start)
             await Feeder(job, spider.engine, session.worker).run(
                 heartbeat.should_stop, until_empty=False
             )
@@ -83,16 +84,3 @@ class Worker:
             heartbeat.is_stopped |= is_silent or self._is_orphan()
 
         return leave_if_orphaned
-
-
-async def _collect_cookies(job: Job) -> None:
-    """Request the start page for its cookies. Without them every page might redirect."""
-
-    def request_for(url: str) -> Request | None:
-        if origin_of(url) != job.plan.origin or job.url_filter.refusal_by_robots(
-            url, job.url_filter.robot
-        ):
-            return None
-        return Request(url)
-
-    await job.fetcher.follow(job.plan.start, request_for)

@@ -46,7 +46,7 @@ def _log(request: Request, transfer: asyncio.Future[Response]) -> None:
 class Downloader:
     def __init__(self, crawler: Crawler) -> None:
         spider: Any = crawler.spider
-        self._spider, self._client = spider, Client(spider.options)
+        self._spider, self._client = spider, Client(spider.options, spider.throttle.keep_pace)
         self._renderer_class: str = crawler.settings["SITECOMB_RENDERER"]
         self._renderer: PageRenderer | None = None
         self._is_verbose = logger.isEnabledFor(logging.DEBUG)

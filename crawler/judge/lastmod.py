@@ -9,13 +9,11 @@ from crawler.page.dates.candidates import (
     BY_RULE,
     Candidate,
     DateKind,
-    DateSlots,
-    SlotRole,
-    choose,
     day_of,
-    role_of,
     unpack,
 )
+from crawler.site.dates import DateSlots, choose_by_site, role_of
+from crawler.store.date_slots import SlotRole
 from crawler.store.listings import ListingRow, PageState
 
 NEXT_NIGHT = 20 * 3600
@@ -58,7 +56,7 @@ class Dater:
         return listing
 
     def _by_trust(self, page: PageState) -> Iterator[SourcedDate]:
-        modified, published = choose(unpack(page.dates), self._slots)
+        modified, published = choose_by_site(unpack(page.dates), self._slots)
         first = last = header = None
         if modified:
             first = SourcedDate(modified.time, "modified", modified)

@@ -2,33 +2,33 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from crawler.page.dates.candidates import (
     BY_RULE,
+    BYLINE,
     MARKUP,
     SURE,
     Candidate,
+    Choice,
     DateKind,
-    DateSlot,
-    DateSlots,
-    SlotRole,
     choose,
     day_of,
     unpack,
 )
 from crawler.store import date_slots
 from crawler.store.database import Database
+from crawler.store.date_slots import DateSlot, SlotRole
 
 logger = logging.getLogger(__name__)
+
+DateSlots = Mapping[str, DateSlot]
 
 _SAMPLE = 3000
 _LEAST_PAGES = 3
 _LEAST_FOR_A_STAMP = 10
 _LIST_SHARE = 0.3
-_BYLINE = SURE + 2
-"""The score from which a date is believed even if most pages have the same."""
 
 
 class _Sighting(NamedTuple):
@@ -49,7 +49,7 @@ def learn_date_slots(db: Database, profile: str) -> DateSlots:
 def date_slots_of(pages: Iterable[list[Candidate]]) -> DateSlots:
     sightings: defaultdict[str, list[_Sighting]] = defaultdict(list)
     for candidates in pages:
-        published = choose(candidates, {}).published
+        published = choose(candidates).published
         for slot, candidate in {each.slot: each for each in reversed(candidates)}.items():
             if candidate.score < BY_RULE:
                 sightings[slot].append(_Sighting(candidate, published))
@@ -57,12 +57,31 @@ def date_slots_of(pages: Iterable[list[Candidate]]) -> DateSlots:
     return {slot.slot: slot for slot in learned if slot}
 
 
+def role_of(candidate: Candidate, slots: DateSlots) -> SlotRole | None:
+    learned = slots.get(candidate.slot)
+    if learned and candidate.score < BY_RULE and learned.day in (None, day_of(candidate.time)):
+        return learned.role
+    return None
+
+
+def choose_by_site(candidates: Iterable[Candidate], slots: DateSlots) -> Choice:
+    """A slot that has proved right counts for more, though never for as much as markup."""
+    kept = []
+    for candidate in candidates:
+        role = role_of(candidate, slots)
+        if role is SlotRole.OWN and candidate.score < MARKUP:
+            kept.append(candidate._replace(score=candidate.score + SURE))
+        elif role in (None, SlotRole.OWN, SlotRole.SHARED):
+            kept.append(candidate)
+    return choose(kept)
+
+
 def _learn(slot: str, seen: list[_Sighting]) -> DateSlot | None:
     pages = len(seen)
     if pages < _LEAST_PAGES:
         return None
     dated = [each for each in seen if each.candidate.kind is not DateKind.LIST]
-    is_byline = _most(each.candidate.score >= _BYLINE for each in dated)
+    is_byline = _most(each.candidate.score >= BYLINE for each in dated)
     if pages - len(dated) > _LIST_SHARE * pages:
         # A template may use one slot for the byline of an article and the rows of a list.
         return None if is_byline else DateSlot(slot, SlotRole.LIST, pages)

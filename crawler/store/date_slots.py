@@ -1,10 +1,35 @@
 """What the site's pages have shown about the slots that hold dates."""
 
 from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
 
-from crawler.page.dates.candidates import DateSlot, SlotRole
 from crawler.store.database import Database
 from crawler.store.listings import QUALIFIES
+
+
+class SlotRole(StrEnum):
+    """What the pages of a site show about a slot."""
+
+    OWN = "own"
+    """About one date a page, which differs from page to page."""
+    SHARED = "shared"
+    """Most pages give one day as their own. That dates a new page, and moves no date."""
+    STAMP = "stamp"
+    """Most pages give one day of modification, though published apart: a rebuild wrote it."""
+    TEMPLATE = "template"
+    """The same date on most pages, and no byline."""
+    TODAY = "today"
+    LIST = "list"
+
+
+class DateSlot(NamedTuple):
+    slot: str
+    role: SlotRole
+    pages: int
+    """How many pages of the sample have it."""
+    day: int | None = None
+    """For SHARED and STAMP, which say nothing of a page with another day. Counted from 1970."""
 
 
 def sample(db: Database, profile: str, size: int) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbohtml import Document, Text
 
-from crawler.page.dates.candidates import BY_RULE, Candidate, DateKind, choose, day_of, pack
+from crawler.page.dates.candidates import BY_RULE, MARKUP, Candidate, DateKind, choose, day_of, pack
 from crawler.page.dates.labels import Label, label_of
 from crawler.page.dates.layout import Layout
 from crawler.page.dates.markup import marked_dates
@@ -46,13 +46,13 @@ def read_dates(
     found = _possible(_selected(document, selector, language), now) if selector else []
     if not found:
         found = _possible(_marked(nodes, metas, url, language), now)
-        if len({candidate.kind for candidate in found}) < 2:
-            printed = PrintedDates(
-                document, Layout(document, texts, strings, url), url, language, now
-            )
-            found += _possible(printed.read([metas.get("og:title", ""), title]), now)
+        kinds = {candidate.kind for candidate in found if candidate.score > MARKUP}
+        if len(kinds) < 2:
+            layout = Layout(document, texts, strings, url, (metas.get("og:title", ""), title))
+            printed = PrintedDates(document, layout, url, language, now)
+            found += _possible(printed.read(DateKind.PUBLISHED in kinds), now)
     kept = _best(found)
-    modified, published = choose(kept, {})
+    modified, published = choose(kept)
     return PageDates(modified and modified.time, published and published.time, pack(kept))
 
 

@@ -1,6 +1,6 @@
 """The dates that may be a page's own, and the choice among them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -8,6 +8,8 @@ from crawler.clock import BEIJING_OFFSET, DAY
 
 SURE = 5
 """The score from which a date is believed on a page taken alone."""
+BYLINE = 7
+"""The score from which a date is plainly the page's byline."""
 MARKUP = 20
 """The least score of a date that is marked up for machines."""
 BY_RULE = 30
@@ -32,33 +34,6 @@ class Candidate(NamedTuple):
     """It is the day on which the page was read."""
 
 
-class SlotRole(StrEnum):
-    """What the pages of a site show about a slot."""
-
-    OWN = "own"
-    """About one date a page, which differs from page to page."""
-    SHARED = "shared"
-    """Most pages give one day as their own. That dates a new page, and moves no date."""
-    STAMP = "stamp"
-    """Most pages give one day of modification, though published apart: a rebuild wrote it."""
-    TEMPLATE = "template"
-    """The same date on most pages, and no byline."""
-    TODAY = "today"
-    LIST = "list"
-
-
-class DateSlot(NamedTuple):
-    slot: str
-    role: SlotRole
-    pages: int
-    """How many pages of the sample have it."""
-    day: int | None = None
-    """For SHARED and STAMP, which say nothing of a page with another day: see `day_of`."""
-
-
-DateSlots = Mapping[str, DateSlot]
-
-
 class Choice(NamedTuple):
     modified: Candidate | None
     published: Candidate | None
@@ -69,26 +44,13 @@ def day_of(time: float) -> int:
     return int(time + BEIJING_OFFSET) // DAY
 
 
-def role_of(candidate: Candidate, slots: DateSlots) -> SlotRole | None:
-    learned = slots.get(candidate.slot)
-    if learned and candidate.score < BY_RULE and learned.day in (None, day_of(candidate.time)):
-        return learned.role
-    return None
-
-
-def choose(candidates: Iterable[Candidate], slots: DateSlots) -> Choice:
-    """Markup goes first, then the slot that the site has shown to be right, then the score."""
-    best: dict[DateKind, tuple[int, Candidate]] = {}
-    for candidate in candidates:
-        role, rank = role_of(candidate, slots), candidate.score
-        if role is SlotRole.OWN:
-            rank += SURE if rank < MARKUP - SURE else 0
-        elif role not in (None, SlotRole.SHARED):
-            continue
-        if rank >= SURE and rank > best.get(candidate.kind, (0,))[0]:
-            best[candidate.kind] = rank, candidate
-    modified = best.get(DateKind.MODIFIED, (0, None))[1]
-    published = best.get(DateKind.PUBLISHED, (0, None))[1]
+def choose(candidates: Iterable[Candidate]) -> Choice:
+    """The first with the best score, of each kind. No modification is before the publication."""
+    best: dict[DateKind, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda each: -each.score):
+        if candidate.score >= SURE:
+            best.setdefault(candidate.kind, candidate)
+    modified, published = best.get(DateKind.MODIFIED), best.get(DateKind.PUBLISHED)
     if modified and published and modified.time < published.time:
         is_same_day = day_of(modified.time) == day_of(published.time)
         modified = modified._replace(time=published.time) if is_same_day else None

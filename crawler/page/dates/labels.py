@@ -26,7 +26,7 @@ _LABEL = re.compile(
     r"|\b(?:updated?|modified|edited|revised|last\schanged?|aktualisiert|aktualisierung|geändert"
     r"|änderung|bearbeitet|stand|mise?\sà\sjour|modifiée?|modification|actualizad[oa]|actualización"
     r"|aggiornato|aggiornamento|atualizado|bijgewerkt|обновлено)\b)"
-    r"|(?P<published>(?:[发發][布佈表稿帖文]|[发發]布|添加|加入(?=时)|[创創]建|[录錄]入|上[传傳]|投稿|公[开開布]|刊[发登]|写作?)"
+    r"|(?P<published>(?:[发發][布佈表稿帖文]|[发發]布|添加|上架|收录|入库|提问|加入(?=时)|[创創]建|[录錄]入|上[传傳]|投稿|公[开開布]|刊[发登]|写作?)"
     r"(?:时间|時間|日期|[于於在日])?"
     r"|\b(?:published|publish|posted|publication|created|written|submitted|veröffentlicht"
     r"|veröffentlichung|erstellt|publiziert|geschrieben|verfasst|gepostet|erschienen|publiée?"
@@ -36,6 +36,10 @@ _LABEL = re.compile(
     r"|\b(?:today(?:\sis)?|heute|joined|since|seit|until|bis|deadline|expires?|expiry|due|born|died"
     r"|accessed|retrieved|abgerufen|registered|starts?|ends?|when|event|effective|release)\b)"
     r"|(?P<plain>时间|時間|日期|\b(?:date|datum|fecha|data)\b))" + _FILLER
+)
+_CHANGE = re.compile(
+    r"更新|修[改订訂]|[编編][辑輯][于於时時日]|[后後近次][编編]|pdate|odifi|dited|evised|hanged|ktualisier"
+    r"|nder[tu]|earbeitet|Stand\b|à jour|ctualiza|ggiorna|tualizado|ijgewerkt|бновлено|PDATE"
 )
 _LABEL_AFTER = re.compile(r"\s?(?:(更新|修改)|发布|发表)(?![\w:：])")
 _BYLINE = re.compile(
@@ -66,6 +70,11 @@ def label_of(before: str, after: str) -> Label | None:
     return None
 
 
+def mentions_a_change(text: str) -> bool:
+    """A quick test that every label of a modification passes."""
+    return bool(_CHANGE.search(text))
+
+
 def has_byline_words(text: str) -> bool:
     return bool(_BYLINE.search(text.lower()))
 
@@ -75,10 +84,10 @@ def is_prose(before: str, after: str, label: Label | None) -> bool:
     is_labelled = label in (Label.MODIFIED, Label.PUBLISHED)
     if is_labelled and len(before) < 80 and _ABOUT_THE_PAGE.match(before.lower()):
         return False
-    if is_labelled and (before.rstrip().endswith((":", "：")) or len(before.split()) <= 3):
-        return "。" in before or (
-            len(before) > 8 and "。" in after and ":" not in before[-2:].replace("：", ":")
-        )
+    if is_labelled and before.endswith((":", "：")):
+        return "。" in before
+    if is_labelled and len(before.split()) <= 3:
+        return "。" in before or (len(before) > 5 and "。" in after)
     line = before + " " + after
     return bool(_SENTENCE.search(line)) or len(_WORD.findall(line)) > 5 or len(line) > 160
 

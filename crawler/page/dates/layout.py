@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import Enum
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,36 +10,9 @@ from turbohtml import Document, Element, Node, Text
 
 from crawler.page.dates.labels import is_elsewhere_class
 
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "big",
-        "cite",
-        "code",
-        "em",
-        "font",
-        "i",
-        "img",
-        "ins",
-        "label",
-        "mark",
-        "nobr",
-        "s",
-        "small",
-        "span",
-        "strong",
-        "sub",
-        "sup",
-        "svg",
-        "time",
-        "tt",
-        "u",
-        "wbr",
-    ]
-)
+_INLINE = {"a", "abbr", "b", "bdi", "big", "cite", "code", "em", "font", "i", "img", "ins", "label"}
+_INLINE |= {"mark", "nobr", "s", "small", "span", "strong", "sub", "sup", "svg", "time", "u", "wbr"}
+_BYLINE_LINKS = ("author", "tag", "category tag")
 _HEADINGS = {"h1": 4, "h2": 3, "h3": 3, "h4": 2}
 _TITLE_PARTS = re.compile(r"\s[-–—·:»/]+\s|\s?[|_｜]\s?|(?<=[^\x00-\x7f])[-–—]+")
 _KEY_LENGTH = 16
@@ -46,8 +20,15 @@ _MOST_TRIES = 8
 _DEEPEST = 40
 _LINE_REACH = 200
 _TEASER_LEVELS = 4
-_LONGEST_TEASER = 600
-_SHORTEST_TITLE_BYTES = 22
+_LONGEST_TEASER = 2400
+_SHORTEST_HEADING = 6
+_SHORTEST_TITLE = 22
+"""In letters, of which a Chinese character is two."""
+
+
+class Teaser(Enum):
+    PERHAPS = "perhaps"
+    SURELY = "surely"
 
 
 class Gap(NamedTuple):
@@ -61,25 +42,30 @@ class Layout:
     """A text is known by its index in `texts`."""
 
     def __init__(
-        self, document: Document, texts: Sequence[Text], strings: Sequence[str], url: str
+        self,
+        document: Document,
+        texts: Sequence[Text],
+        strings: Sequence[str],
+        url: str,
+        titles: Sequence[str],
     ) -> None:
         self.texts, self.strings = texts, strings
         self.joined = "\0".join(strings)
-        self._document, self._url = document, url
+        self._document, self._url, self._titles = document, url, titles
         self.headlines: list[int] = []
         self._around_headline: set[Node] = set()
 
-    def find_headline(self, titles: Sequence[str]) -> None:
+    def find_headline(self) -> None:
         """The text that repeats a title most prominently, else the first `h1`."""
         ranks: dict[int, int] = {}
-        for key in dict.fromkeys(_title_keys(titles)):
+        for key in dict.fromkeys(_title_keys(self._titles)):
             for index in islice(self.holding(key), _MOST_TRIES):
                 if len(self.strings[index].strip()) < _LINE_REACH:
                     ranks.setdefault(index, self._prominence(index))
             if max(ranks.values(), default=0) >= _HEADINGS["h2"]:
                 break
         if max(ranks.values(), default=0) < _HEADINGS["h2"]:
-            for heading in islice(self._document.iter_elements("h1"), _MOST_TRIES):
+            for heading in islice(self._document.select("h1"), _MOST_TRIES):
                 found = self.index_of(heading) if heading.text.strip() else None
                 if found is not None and self._prominence(found):
                     ranks[found] = max(2, ranks.get(found, 0))
@@ -129,25 +115,24 @@ class Layout:
                 return True
         return False
 
-    def is_in_teaser(self, element: Element) -> bool:
+    def teaser_around(self, element: Element) -> Teaser | None:
         """Whether a small box holds it with a link that reads like another page's title."""
+        found = None
         for box in islice(self._boxes(element), _TEASER_LEVELS):
-            if len(box.text) > 4 * _LONGEST_TEASER:
+            if len(box.text) > _LONGEST_TEASER:
                 break
             for link in islice(box.iter_elements("a", include_self=True), _MOST_TRIES):
-                if self._is_title_link(link, element):
-                    return True
-        return False
-
-    def _is_title_link(self, link: Element, date: Element) -> bool:
-        if self._leads_here(link) or link.attr("rel") in ("author", "tag", "category tag"):
-            return False
-        if link.closest("h1, h2, h3, h4") or link.select_one("h1, h2, h3, h4"):
-            return (link != date and date.closest("a") != link) or bool(
-                link.select_one("h2, h3, h4")
-            )
-        text = " ".join(link.text.split())
-        return sum(map(str.isalpha, text)) * (1 if text.isascii() else 2) > _SHORTEST_TITLE_BYTES
+                text = squeezed(link.text)
+                letters = sum(map(str.isalpha, text)) * (1 if text.isascii() else 2)
+                if letters < _SHORTEST_HEADING or link.attr("rel") in _BYLINE_LINKS:
+                    continue
+                if self._leads_here(link):
+                    continue
+                if link.closest("h1, h2, h3") or link.select_one("h1, h2, h3, h4"):
+                    return Teaser.SURELY
+                if letters > _SHORTEST_TITLE or link.closest("h4"):
+                    found = Teaser.PERHAPS
+        return found
 
     def _boxes(self, element: Element) -> Iterator[Element]:
         """The element and its ancestors, short of those that hold the headline too."""
@@ -160,7 +145,12 @@ class Layout:
         href = (link.attr("href") or "").partition("#")[0].rstrip("/")
         if not href:
             return not (link.attr("href") or "").startswith("/")
-        return href.startswith("javascript:") or self._url.rstrip("/").endswith(href.lstrip("."))
+        if href.startswith("javascript:") or self._url.rstrip("/").endswith(href.lstrip(".")):
+            return True
+        # A headline may link to another spelling of the page's address; a logo links to the root.
+        text = squeezed(link.text)
+        is_deep = href.count("/") > 2 or "//" not in href
+        return is_deep and len(text) > 5 and any(each.startswith(text) for each in self._titles)
 
     def _prominence(self, index: int) -> int:
         rank = 1
@@ -191,7 +181,11 @@ def line_around(node: Node) -> tuple[str, str]:
         if not isinstance(parent, Element) or parent.tag not in _INLINE:
             break
         node, before, after = parent, " " + before, after + " "
-    return before, after
+    return squeezed(before[-8 * _LINE_REACH :]), squeezed(after)
+
+
+def squeezed(text: str) -> str:
+    return " ".join(text.strip()[: 8 * _LINE_REACH].split())
 
 
 def _run_of(siblings: Iterator[Node]) -> tuple[list[str], bool]:

@@ -1,0 +1,136 @@
+"""Finds the dates that a page's body shows, with the words beside each."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from turbohtml import Element
+
+from crawler.page.dates.layout import Layout, line_around, squeezed
+from crawler.page.dates.written import find_dates, read_value
+from crawler.page.times import plausible
+
+_YEARS = (re.compile(r"20[0-9][0-9](?![0-9])"), re.compile(r"199[5-9](?![0-9])"))
+_MAY_BE_A_DATE = re.compile(r"[0-9](?:[-/.月][0-9]{1,2}[-/.日]|[0-9]{3}|.{0,8}(?:前|ago))|[昨前]天")
+_LONGEST_TEXT = 300
+_LONGEST_LABEL = 24
+_LONGEST_PART = 12
+_MOST_TEXTS = 400
+_MOST_ELEMENTS = 40
+
+
+class Place(NamedTuple):
+    """Where a date may stand: a text, or an element that gives the date in an attribute."""
+
+    at: int
+    element: Element
+    value: str | None = None
+
+
+class ShownDate(NamedTuple):
+    time: int
+    text: str
+    before: str
+    after: str
+    precision: int
+    """1 with a time of day or in an attribute, and -1 with a year of two digits."""
+
+
+class DateFinder:
+    def __init__(self, layout: Layout, language: str, now: float) -> None:
+        self._layout, self._language, self._now = layout, language, now
+
+    def texts_with_years(self) -> Iterator[int]:
+        joined, strings = self._layout.joined, self._layout.strings
+        for year in _YEARS:
+            index = start = 0
+            for _text in range(_MOST_TEXTS):
+                if not (match := year.search(joined, start)):
+                    break
+                index += joined.count("\0", start, match.start())
+                if index < len(strings) and len(strings[index].strip()) < _LONGEST_TEXT:
+                    yield index
+                if (start := joined.find("\0", match.end())) < 0:
+                    break
+
+    def texts_like_dates(self, indexes: Iterable[int]) -> Iterator[int]:
+        """Also finds short years and "3 days ago", but is too slow for a whole page."""
+        strings = self._layout.strings
+        for index in indexes:
+            text = strings[index].strip()
+            if len(text) < _LONGEST_TEXT and _MAY_BE_A_DATE.search(text):
+                yield index
+
+    def in_attributes(self, elements: Iterable[Element]) -> Iterator[Place]:
+        for element in islice(elements, _MOST_ELEMENTS):
+            if (value := value_of(element)) and (at := self._layout.index_of(element)) is not None:
+                yield Place(at, element, value)
+
+    def places(self, indexes: Iterable[int], marked: Iterable[Place]) -> list[Place]:
+        """In the page's order. A text that an attribute speaks for is left out."""
+        found = {place.element: place for place in marked}
+        spoken_for = {place.at for place in found.values() if place.element.text.strip()}
+        places = list(found.values())
+        for index in set(indexes) - spoken_for:
+            if isinstance(parent := self._layout.texts[index].parent, Element):
+                places.append(Place(index, parent))
+        return sorted(places, key=lambda place: place.at)
+
+    def dates_at(self, place: Place) -> list[ShownDate]:
+        found = self._in_attribute(place.element, place.value) if place.value else []
+        if not found:
+            found = self._in_text(place.at)
+        if not found and not place.value and (value := value_of(place.element)):
+            found = self._in_attribute(place.element, value)  # The tooltip of "3 days ago".
+        return [date for date in found if plausible(date.time, self._now)]
+
+    def _in_attribute(self, element: Element, value: str) -> list[ShownDate]:
+        time = read_value(value, self._language) if len(value) < 2 * _LONGEST_LABEL else None
+        if time is None:
+            return []
+        before, after = line_around(element)
+        shown = squeezed(element.text)
+        if first := next(find_dates(shown, self._language), None):
+            before = f"{before} {shown[: first.start]}".strip()
+        return [ShownDate(time, squeezed(value), before, after, 1)]
+
+    def _in_text(self, at: int) -> list[ShownDate]:
+        text = squeezed(self._layout.strings[at])
+        dates = list(islice(find_dates(text, self._language), 3))
+        if not dates:
+            return self._in_parts(at, text) if len(text) <= _LONGEST_PART else []
+        before, after = line_around(self._layout.texts[at])
+        return [
+            ShownDate(
+                date.time,
+                text[date.start : date.end],
+                f"{before} {text[: date.start]}".strip() or self._cell_before(at),
+                f"{text[date.end :]} {after}".strip(),
+                date.has_clock - (not date.has_century),
+            )
+            for date in dates
+        ]
+
+    def _in_parts(self, at: int, text: str) -> list[ShownDate]:
+        """A date whose day, month and year have elements of their own."""
+        strings = self._layout.strings
+        before, after = (
+            squeezed(" ".join(part.strip()[: 2 * _LONGEST_PART] for part in parts))
+            for parts in (strings[max(0, at - 4) : at], strings[at + 1 : at + 6])
+        )
+        line = f"{before} {text} {after}"
+        return [
+            ShownDate(date.time, line[date.start : date.end], "", "", 0)
+            for date in find_dates(line, self._language)
+            if date.start <= len(before) + 1 < date.end and date.has_century
+        ]
+
+    def _cell_before(self, at: int) -> str:
+        """A label may have a cell or a line of its own."""
+        text = squeezed(self._layout.strings[at - 1]) if at else ""
+        return text if len(text) < _LONGEST_LABEL and at - 1 not in self._layout.headlines else ""
+
+
+def value_of(element: Element) -> str | None:
+    return element.attr("datetime") or element.attr("content") or element.attr("title")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 SERVICE_FOLDER = Path("/var/lib/sitecomb")
 """What systemd's `StateDirectory=sitecomb` makes, for a user who cannot write at home."""
 
-WRITING_JOBS = ("run", "push")
+WRITING_JOBS = ("run", "push", "logs")
 
 _FILE = "state.sqlite"
 _UPGRADE_TRIES = 30

@@ -55,9 +55,10 @@ _DATE_CLASS = re.compile(r"date|datum|time(?!line)|publish|posted|byline|created
 _BYLINE_CLASS = re.compile(r"meta|info|author|source")
 _MODIFIED_CLASS = re.compile(r"updated?(?![a-z])|modif|lastmod|edited")
 _ELSEWHERE_CLASS = re.compile(
-    r"comment|kommentar|repl(?:y|ies)|related|recommend|popular|recent|latest|teaser|trending"
-    r"|(?<![a-z])(?:side(?:bar)?|prev(?:ious)?|next|hot|rank|nav|menu|ticker|event|caption)s?(?![a-z])"
+    r"related|recommend|popular|recent|latest|teaser|trending"
+    r"|(?<![a-z])(?:side(?:bar)?|prev(?:ious)?|next|hot|rank|nav|menu|ticker|event)s?(?![a-z])"
 )
+_COMMENT_CLASS = re.compile(r"comment(?!ary)|kommentar|repl(?:y|ies)|pinglun")
 _STATE_CLASS = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category)[-_]\S*")
 
 
@@ -103,6 +104,11 @@ def class_weight(names: str) -> int:
 def is_modified_class(names: str) -> bool:
     names = names.lower()
     return bool(_MODIFIED_CLASS.search(names)) and "publish" not in names
+
+
+@lru_cache(maxsize=4096)
+def is_comment_class(names: str) -> bool:
+    return bool(_COMMENT_CLASS.search(_STATE_CLASS.sub("", names.lower())))
 
 
 @lru_cache(maxsize=4096)

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from turbohtml import Document, Element, Node, Text
 
-from crawler.page.dates.labels import is_elsewhere_class
+from crawler.page.dates.labels import is_comment_class, is_elsewhere_class
 
 _INLINE = {"a", "abbr", "b", "bdi", "big", "cite", "code", "em", "font", "i", "img", "ins", "label"}
 _INLINE |= {"mark", "nobr", "s", "small", "span", "strong", "sub", "sup", "svg", "time", "u", "wbr"}
+_QUOTING = ("figcaption", "blockquote", "select", "pre", "code")
 _BYLINE_LINKS = ("author", "tag", "category tag")
 _HEADINGS = {"h1": 4, "h2": 3, "h3": 3, "h4": 2}
 _TITLE_PARTS = re.compile(r"\s[-–—·:»/]+\s|\s?[|_｜]\s?|(?<=[^\x00-\x7f])[-–—]+")
@@ -26,7 +27,9 @@ _SHORTEST_TITLE = 22
 """In letters, of which a Chinese character is two."""
 
 
-class Teaser(Enum):
+class Elsewhere(Enum):
+    """How likely a date is to belong to something other than the page."""
+
     PERHAPS = "perhaps"
     SURELY = "surely"
 
@@ -106,16 +109,18 @@ class Layout:
         between = self.strings[min(index, nearest) + 1 : max(index, nearest)]
         return Gap(index - nearest, sum(len(text.strip()) for text in between))
 
-    def is_elsewhere(self, element: Element) -> bool:
+    def box_around(self, element: Element) -> Elsewhere | None:
         """Whether it is in a box of comments, other pages or navigation."""
+        found = None
         for box in islice(self._boxes(element), _DEEPEST):
-            if box.tag in ("aside", "nav", "figcaption", "blockquote", "select", "pre", "code"):
-                return True
-            if is_elsewhere_class(names_of(box)):
-                return True
-        return False
+            names = names_of(box)
+            if box.tag in _QUOTING or is_comment_class(names):
+                return Elsewhere.SURELY
+            if box.tag in ("aside", "nav") or is_elsewhere_class(names):
+                found = Elsewhere.PERHAPS
+        return found
 
-    def teaser_around(self, element: Element) -> Teaser | None:
+    def teaser_around(self, element: Element) -> Elsewhere | None:
         """Whether a small box holds it with a link that reads like another page's title."""
         found = None
         for box in islice(self._boxes(element), _TEASER_LEVELS):
@@ -129,9 +134,9 @@ class Layout:
                 if self._leads_here(link):
                     continue
                 if link.closest("h1, h2, h3") or link.select_one("h1, h2, h3, h4"):
-                    return Teaser.SURELY
+                    return Elsewhere.SURELY
                 if letters > _SHORTEST_TITLE or link.closest("h4"):
-                    found = Teaser.PERHAPS
+                    found = Elsewhere.PERHAPS
         return found
 
     def _boxes(self, element: Element) -> Iterator[Element]:

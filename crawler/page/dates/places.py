@@ -71,11 +71,12 @@ class DateFinder:
         """In the page's order. A text that an attribute speaks for is left out."""
         found = {place.element: place for place in marked}
         spoken_for = {place.at for place in found.values() if place.element.text.strip()}
-        places = list(found.values())
-        for index in set(indexes) - spoken_for:
-            if isinstance(parent := self._layout.texts[index].parent, Element):
-                places.append(Place(index, parent))
-        return sorted(places, key=lambda place: place.at)
+        texts = [
+            Place(index, parent)
+            for index in set(indexes) - spoken_for
+            if isinstance(parent := self._layout.texts[index].parent, Element)
+        ]
+        return sorted((*found.values(), *texts), key=lambda place: place.at)
 
     def dates_at(self, place: Place) -> list[ShownDate]:
         found = self._in_attribute(place.element, place.value) if place.value else []

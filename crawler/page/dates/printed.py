@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from enum import IntEnum
 from itertools import islice
 
 from turbohtml import Document, Element
@@ -16,7 +17,7 @@ from crawler.clock import BEIJING
 from crawler.page.dates import labels
 from crawler.page.dates.candidates import BYLINE, MARKUP, SURE, Candidate, DateKind, day_of
 from crawler.page.dates.labels import Label
-from crawler.page.dates.layout import Gap, Layout, Teaser, names_of
+from crawler.page.dates.layout import Elsewhere, Gap, Layout, names_of
 from crawler.page.dates.places import DateFinder, Place, ShownDate
 from crawler.page.slots import slot_of
 
@@ -29,6 +30,14 @@ _BEST_SCORE = MARKUP - SURE - 1
 _LABEL_WEIGHTS = {Label.MODIFIED: 4, Label.PUBLISHED: 4, Label.PLAIN: 2, None: 0}
 _LAST_WORDS = re.compile(r"(?:[^\W\d]{1,14}[\s:：]{0,3}){1,2}$")
 _SEPARATORS = str.maketrans("", "", "-/_")
+
+
+class _Repeats(IntEnum):
+    """Whether a slot holds other dates too, and what that takes off the score."""
+
+    NO = 0
+    LOOSELY = 1
+    DENSELY = 3
 
 
 class PrintedDates:
@@ -62,7 +71,12 @@ class PrintedDates:
         if any(each.kind is DateKind.PUBLISHED and each.score >= BYLINE for each in found):
             return found
         marked += finder.in_attributes(filter(_is_microdata, document.select("[itemprop]")))
-        return _corroborated(self._scored(finder.places(near + with_years, marked)))
+        found = self._scored(finder.places(near + with_years, marked))
+        lists = [each for each in found if each.kind is DateKind.LIST]
+        if lists and not self._layout.headlines:
+            # Most likely a list page, one of whose entries looks unlike the rest.
+            return [each._replace(score=min(each.score, SURE - 1)) for each in found]
+        return _corroborated(found)
 
     def _near_the_headline(self) -> Iterator[int]:
         for at in self._layout.headlines:
@@ -89,7 +103,7 @@ class PrintedDates:
         ]
 
     def _read_slot(self, slot: str, places: list[Place]) -> list[Candidate]:
-        """The first date of each kind. In a slot that repeats, only a sure one: a thread's first."""
+        """The first date of each kind. If the slot repeats, as in a thread, only a sure one."""
         found = ((place, self._finder.dates_at(place)) for place in places)
         rows = list(islice(((place, dates) for place, dates in found if dates), _ROWS_OF_A_LIST))
         labelled = [
@@ -102,38 +116,47 @@ class PrintedDates:
             times[label].setdefault(place.at, date.time)
         is_list = any(len(set(each.values())) > 1 for each in times.values())
         is_list = is_list or len(rows) == _ROWS_OF_A_LIST == max(map(len, times.values()))
+        # A theme may give its byline the same slot as the teasers far below it.
+        is_dense = is_list and rows[1][0].at - rows[0][0].at <= _TEXTS_BELOW
+        repeats = _Repeats.DENSELY if is_dense else _Repeats.LOOSELY if is_list else _Repeats.NO
         best: dict[DateKind, Candidate] = {}
         for place, date, label in labelled:
             kind = _kind_of(place.element, label)
             if kind in best:
                 continue
-            score = self._score(place, date, label, is_list)
+            score = self._score(place, date, label, repeats)
             if score >= (SURE if is_list else _LEAST_SCORE):
                 best[kind] = Candidate(kind, date.time, score, slot, _with_label(date, label))
         if is_list and not best:
             return [Candidate(DateKind.LIST, 0, 0, slot, "")]
         return list(best.values())
 
-    def _score(self, place: Place, date: ShownDate, label: Label | None, is_row: bool) -> int:
+    def _score(self, place: Place, date: ShownDate, label: Label | None, repeats: _Repeats) -> int:
         layout, element = self._layout, place.element
         gap = layout.gap(place.at)
         nearness = _nearness(gap)
-        if label is Label.FOREIGN or (is_row and nearness <= 1):
+        if label is Label.FOREIGN or (repeats and nearness <= 1):
             return 0
         is_microdata = _is_microdata(element)
         is_marked = is_microdata or labels.class_weight(names_of(element)) == 2
         if not is_marked and labels.is_prose(date.before, date.after, label):
             return 0
-        if (place.at in layout.headlines and not place.value) or layout.is_elsewhere(element):
+        if place.at in layout.headlines and not place.value:
+            return 0
+        is_adjacent = nearness >= 4
+        box = layout.box_around(element)
+        if box is Elsewhere.SURELY or (box and not is_adjacent):
             return 0
         teaser = layout.teaser_around(element)
-        if teaser is Teaser.SURELY or (teaser and is_row):
+        if teaser is Elsewhere.SURELY or (
+            teaser and repeats and (repeats is _Repeats.DENSELY or not is_adjacent)
+        ):
             return 0
         score = nearness + date.precision + _LABEL_WEIGHTS[label] + 4 * is_microdata
         score += max(labels.class_weight(names_of(box)) for box in _with_parents(element))
         score += 2 * labels.has_byline_words(f"{date.before[-40:]} {date.after[:40]}")
         score += self._agreement_with_address(date.time)
-        score -= 3 * is_row + ((2 if nearness > 2 else 4) if teaser else 0)
+        score -= repeats + (3 if box else 0) + ((2 if nearness > 2 else 4) if teaser else 0)
         if not label and day_of(date.time) == day_of(self._now):
             score -= 1 if gap and gap.texts > 0 else 4
         return min(score, _BEST_SCORE)

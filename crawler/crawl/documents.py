@@ -17,7 +17,7 @@ from crawler.page.times import header_time
 from crawler.store import documents, warnings
 from crawler.store.database import Database
 from crawler.store.warnings import WarningKind
-from crawler.urls.site import origin_of
+from crawler.urls.site import origin_of, port_of, same_domain
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +28,13 @@ class UnreachableError(SitecombError):
     def __init__(self, response: Response, url: str) -> None:
         super().__init__(explain(response, url))
         self.transport_error = response.transport_error
+
+
+def may_redirect(url: str, target: str) -> bool:
+    """Whether a site's own address may lead there: within the domain, on the same port."""
+    changes_scheme = url.partition(":")[0] != target.partition(":")[0]
+    same_port = port_of(url) == port_of(target) or changes_scheme
+    return same_domain(url, target) and same_port and "@" not in origin_of(target)
 
 
 async def fetch_document(

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from crawler.config.options import CrawlOptions
-from crawler.crawl.documents import UnreachableError, fetch_robots
+from crawler.crawl.documents import UnreachableError, fetch_robots, may_redirect
 from crawler.crawl.fetcher import Fetcher
 from crawler.errors import SitecombError
 from crawler.exporters.profiles import PROFILES
@@ -21,7 +21,7 @@ from crawler.store import metadata, pages
 from crawler.store.database import Database
 from crawler.urls.resolve import resolve
 from crawler.urls.rules import UrlRules
-from crawler.urls.site import Site, origin_of, port_of, same_domain, same_host
+from crawler.urls.site import Site, origin_of, same_host
 
 
 class Start(NamedTuple):
@@ -89,7 +89,7 @@ class Starter:
                 is_usable = start == url and not rules.renders(url)
                 usable = response if is_usable else None
                 return Start(typed, start, self._robots[origin], usable, bool(response.cookies))
-            if not _may_redirect(url, target):
+            if not may_redirect(url, target):
                 raise _leads_away(typed, origin_of(target).rpartition("@")[2])
             chain.go_to(target)
         message = _("{url} redirects in a loop. Fix that, or start from a page that answers.")
@@ -115,20 +115,13 @@ class Starter:
         raise SitecombError(message.format(url=url, line=line, robot=robot, engine=engine))
 
 
-def _may_redirect(url: str, target: str) -> bool:
-    """Whether the start URL may lead there: within the domain, on the same port."""
-    changes_scheme = url.partition(":")[0] != target.partition(":")[0]
-    same_port = port_of(url) == port_of(target) or changes_scheme
-    return same_domain(url, target) and same_port and "@" not in origin_of(target)
-
-
 def _refreshes_to(response: Response, url: str) -> str | None:
     """Hosting without redirects sends the bare domain to its www by a meta refresh or a script."""
     if response.status != 200 or not response.is_html or response.transport_error:
         return None
     page = read_page(response.body, url, response.headers, now=time.time())
     target = page.refresh and resolve(page.refresh, page.base, page.encoding)
-    moves = target and origin_of(target) != origin_of(url) and _may_redirect(url, target)
+    moves = target and origin_of(target) != origin_of(url) and may_redirect(url, target)
     return target if moves else None
 
 

@@ -89,9 +89,10 @@ def test_https_on_a_plain_port(site):
 
 
 @pytest.mark.parametrize(
-    ("framing", "fault"), [(b"", None), (b"Content-Length: 99999\r\n", TransportError.CUT)]
+    ("framing", "transport_error"),
+    [(b"", None), (b"Content-Length: 99999\r\n", TransportError.CUT)],
 )
-def test_a_server_that_hangs_up_without_farewell(tmp_path, framing, transport_error):
+def test_a_server_that_hangs_up_without_close_notify(tmp_path, framing, transport_error):
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")

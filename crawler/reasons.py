@@ -40,6 +40,7 @@ class Reason(StrEnum):
     EMPTY = "empty"
     TRAP = "trap"
     SAMPLED = "sampled"
+    FLOOD = "flood"
 
     @property
     def label(self) -> str:
@@ -60,6 +61,15 @@ class Reason(StrEnum):
             Reason.REDIRECT,
             Reason.NOINDEX,
             Reason.CANONICAL,
+        )
+
+    @property
+    def is_junk(self) -> bool:
+        """The address works, but is no page of its own."""
+        return self in (
+            *(Reason.ACTION, Reason.PRIVATE, Reason.CLUTTER, Reason.PROFILE),
+            *(Reason.SIGN_IN, Reason.SEARCH, Reason.DUPLICATE, Reason.VIEW, Reason.EMPTY),
+            *(Reason.TRAP, Reason.SAMPLED),
         )
 
     @property
@@ -105,5 +115,6 @@ _LABELS = {
     Reason.VIEW: N_("a filtered, re-sorted or print view of other pages"),
     Reason.EMPTY: N_("an empty list, or a page with nothing of its own"),
     Reason.SAMPLED: N_("not requested: a sample of its family gave nothing to list"),
+    Reason.FLOOD: N_("part of a flood of new pages, which waits for --accept-changes"),
     Reason.TRAP: N_("part of a trap: endless addresses with nothing new"),
 }

@@ -8,12 +8,14 @@ from crawler.errors import Exit
 
 
 class Hold(StrEnum):
-    """Why the guard kept the published files."""
+    """Why the guard held a run back."""
 
     REMOVALS = "removals"
     FAILURES = "failures"
     CHALLENGE = "challenge"
     APP_SHELL = "app_shell"
+    FLOOD = "flood"
+    """Only the flood waits: the rest of the run is published."""
 
 
 class Progress(NamedTuple):
@@ -30,7 +32,7 @@ class PublishedFile:
     profile: str
     host: str
     kind: str
-    """One of part, long, index, news, dead and key."""
+    """A key of `exporters.export.KINDS`, or key."""
     urls: int
     size: int
     sha256: str
@@ -39,6 +41,14 @@ class PublishedFile:
     changed: bool
     first_url: str = ""
     """Files are in order, so this tells which of them holds any URL."""
+
+
+@dataclass
+class Flood:
+    pattern: str
+    pages: int
+    source: str
+    """The listed page that leads to most of them. It is empty if only a sitemap names them."""
 
 
 @dataclass
@@ -83,6 +93,14 @@ class Summary:
     hold_reason: str | None = None
     """The commonest `Reason` among the removals, or the commonest failure."""
     holds_in_a_row: int = 0
+    floods: list[Flood] = field(default_factory=list)
+    """New pages that wait for --accept-changes, the largest pattern first."""
+    stand_ins: int = 0
+    """Those of `failed` that gave a challenge, an error or a maintenance page."""
+    false_404s: int = 0
+    """Pages that answered 404, and then otherwise when asked alone."""
+    concurrency_limit: int | None = None
+    """The requests in flight that the site was found to bear, if fewer than the option allows."""
 
     adopted_from: str | None = None
     """The start URL, where it redirected to another origin."""
@@ -96,6 +114,10 @@ class Summary:
     """Unusable seed lines, unreadable sitemaps and the like, in the user's language."""
 
     @property
+    def is_published(self) -> bool:
+        return self.hold in (None, Hold.FLOOD)
+
+    @property
     def exit_code(self) -> Exit:
         return Exit.HELD if self.hold else Exit.DONE
 
@@ -104,4 +126,6 @@ class Summary:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**{**data, "files": [PublishedFile(**file) for file in data["files"]]})
+        files = [PublishedFile(**file) for file in data["files"]]
+        floods = [Flood(**flood) for flood in data.get("floods", ())]
+        return cls(**{**data, "files": files, "floods": floods})

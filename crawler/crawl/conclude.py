@@ -6,18 +6,26 @@ from pathlib import Path
 
 from crawler.config.options import CrawlOptions
 from crawler.crawl.counts import fill_in
-from crawler.crawl.entries import Entries
+from crawler.crawl.entries import publish_listings
 from crawler.errors import SitecombError
 from crawler.i18n import _
-from crawler.judge import listings
 from crawler.judge.graph import Graph
 from crawler.judge.guard import Guard, HoldCause
 from crawler.judge.listings import Listings
 from crawler.judge.url_filter import UrlFilter
 from crawler.judge.verdicts import Judge
-from crawler.publish.files import publish
-from crawler.publish.locations import place
-from crawler.store import dead_links, frontier, metadata, pages, quarantine, results, runs, traps
+from crawler.store import (
+    dead_links,
+    earlier,
+    frontier,
+    listings,
+    metadata,
+    pages,
+    quarantine,
+    results,
+    runs,
+    traps,
+)
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
@@ -76,16 +84,9 @@ class Conclusion:
         """Call it in a transaction: if the files cannot be written, nothing counts as published."""
         db, summary = self._db, self._summary
         if self._hold(self._cause) if self._cause else self._accept():
-            options = self._options
-            written = publish(
-                Entries(db, self._plan, options, self._url_filter.rules).sitemaps(),
-                options,
-                output,
-                state_folder,
-                mobile=options.mobile,
-                news=options.news,
-                extensions=options.images or options.videos or options.hreflang,
-                extra_files=extra_files,
+            rules = self._url_filter.rules
+            written = publish_listings(
+                db, self._plan, self._options, rules, output, state_folder, extra_files
             )
             summary.files, summary.saved = written.files, written.saved
             summary.txt_would_fit = written.txt_would_fit
@@ -99,6 +100,7 @@ class Conclusion:
             published.update(self._is_complete)
             published.add()
         dead_links.update(self._db, int(time.time()))
+        earlier.clear(self._db)
         quarantine.remember_traps(self._db)
         return True
 
@@ -120,17 +122,13 @@ class Conclusion:
     def _note_published(self) -> None:
         db, plan, profiles = self._db, self._plan, self._options.profiles
         results.keep_profiles(db, profiles)
-        root = plan.origin + plan.folder
         metadata.put(db, "origin", plan.origin)
         metadata.put(db, "folder", plan.folder)
         metadata.put(db, "profiles", profiles)
-        metadata.put(db, "public_url", place(self._options, profiles[0], plan.origin, root)[1])
         # A txt file bears no mark of ours, and the site may still serve one from some nights ago.
-        earlier = metadata.get(db, "published_digests") or []
+        older = metadata.get(db, "published_digests") or []
         digests = [file.sha256 for file in self._summary.files if file.path.endswith(".txt")]
-        metadata.put(
-            db, "published_digests", list(dict.fromkeys(digests + earlier))[:_DIGESTS_KEPT]
-        )
+        metadata.put(db, "published_digests", list(dict.fromkeys(digests + older))[:_DIGESTS_KEPT])
 
     def _nothing_to_list(self, profile: str) -> SitecombError:
         reason, detail = results.verdict_of(self._db, profile, self._start_id)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -14,13 +14,15 @@ from crawler.crawl.conclude import Conclusion, NothingToListError
 from crawler.crawl.feeder import Feeder
 from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.job import Job, options_hash_of
+from crawler.crawl.old_addresses import check_old_addresses
 from crawler.crawl.opening import make_plan, queue_seeds, read_seeds
 from crawler.crawl.progress import ProgressMeter
 from crawler.crawl.role import RoleHost
 from crawler.crawl.start import Start, Starter
 from crawler.errors import SitecombError
+from crawler.exporters.places import check_options
 from crawler.fetch.network import check_network_options
-from crawler.publish.locations import check_folders, check_options
+from crawler.publish.folder import check_folders
 from crawler.store import frontier, runs, warnings, workers
 from crawler.store.database import Database
 from crawler.store.location import locate
@@ -41,8 +43,13 @@ class Coordinator:
         on_progress: Callable[[Progress], None] | None = None,
         extra_files: Mapping[str, bytes] | None = None,
         standby: Standby | None = None,
+        only: Sequence[str] = (),
     ) -> None:
-        """Refuses bad options before anything is requested or written."""
+        """Refuses bad options before anything is requested or written.
+
+        With `only`, a quick run reads those URLs in the place of the hubs and the slice.
+        """
+        self._only = only
         self.options, self._on_progress, self._extra_files = options, on_progress, extra_files
         self._standby = standby or Standby()
         self._site = parse_site(options.site)
@@ -89,13 +96,16 @@ class Coordinator:
             trusted = fetcher.is_trusted(start.url)
             plan = make_plan(db, options, site, start, run_id, session.worker, is_quick, trusted)
             job = spider.job = Job(options, db, plan, session, fetcher, spider.throttle)
-            resumed = passes.queue(db, plan, job.options_hash)
-            queue_seeds(db, plan, job.url_filter.rules, self._seeds)
+            only = self._only if plan.quick else ()
+            resumed = not only and passes.queue(db, plan, job.options_hash)
+            queue_seeds(db, plan, job.url_filter.rules, self._seeds, only)
             return job, resumed
 
         job, resumed = session.commit(set_out)
         await self._crawl(spider, job, start)
         job.links.clear()  # Judging a large site has a use for that memory.
+        await check_old_addresses(db, session, job.plan, options, fetcher, self._started)
+        await spider.send_items(job)
 
         plan = job.plan
         summary = Summary(plan.origin + plan.folder, quick=plan.quick, resumed=resumed)
@@ -160,7 +170,7 @@ class Coordinator:
                 await job.hosts.survey(plan.origin, start.robots_txt, start.response)
                 on_beat()
                 await until_empty()
-                if plan.quick and not heartbeat.is_stopped:
+                if plan.quick and not (self._only or heartbeat.is_stopped):
                     job.session.commit(partial(quick.queue_slice, db, plan))
                     await until_empty()
                 if heartbeat.is_stopped:

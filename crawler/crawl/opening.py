@@ -1,5 +1,6 @@
 """Opening a run in the store: its plan, its start page and the user's seeds."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +77,10 @@ def _take_over(db: Database, accept_changes: bool) -> int:
     return pages.next_id(db)
 
 
-def queue_seeds(db: Database, plan: Plan, rules: UrlRules, seeds: Seeds) -> None:
+def queue_seeds(
+    db: Database, plan: Plan, rules: UrlRules, seeds: Seeds, first: Collection[str]
+) -> None:
+    """`first` are normalised URLs that count as seeds, and are requested with the start page."""
     seeded.clear(db)
     typed = origin_of(seeds.base)
     problems = list(seeds.problems)
@@ -94,6 +98,7 @@ def queue_seeds(db: Database, plan: Plan, rules: UrlRules, seeds: Seeds) -> None
         seeded.mark(db, known + new, Seeded.BY_USER)
         frontier.add(db, new, Rank.QUICK if plan.quick else Rank.NEW)
     warnings.add(db, WarningKind.WARNING, problems)
-    known, new = pages.ensure(db, [plan.start])
-    seeded.mark(db, known + new, Seeded.START)
-    frontier.add(db, known + new, Rank.START)
+    for urls, kind in ((first, Seeded.BY_USER), ([plan.start], Seeded.START)):
+        known, new = pages.ensure(db, urls)
+        seeded.mark(db, known + new, kind)
+        frontier.add(db, known + new, Rank.START)

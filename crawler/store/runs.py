@@ -121,7 +121,7 @@ def stopped(db: Database, run_id: int) -> Stop | None:
 def end(db: Database, run_id: int, summary: Summary) -> None:
     db.execute(
         "UPDATE runs SET status = ?, ended_at = ?, summary = ? WHERE id = ?",
-        (RunStatus.HELD if summary.hold else RunStatus.DONE).value,
+        (RunStatus.DONE if summary.is_published else RunStatus.HELD).value,
         int(time.time()),
         json.dumps(pack(summary.to_json())),
         run_id,

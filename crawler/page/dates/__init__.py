@@ -6,10 +6,20 @@ from typing import NamedTuple
 
 from turbohtml import Document, Text
 
-from crawler.page.dates.candidates import BY_RULE, MARKUP, Candidate, DateKind, choose, day_of, pack
+from crawler.page.dates.candidates import (
+    BY_RULE,
+    BYLINE,
+    MARKUP,
+    SURE,
+    Candidate,
+    DateKind,
+    choose,
+    day_of,
+    pack,
+)
 from crawler.page.dates.labels import Label, label_of
 from crawler.page.dates.layout import Layout
-from crawler.page.dates.markup import marked_dates
+from crawler.page.dates.markup import marked_dates, scripted_date
 from crawler.page.dates.printed import PrintedDates
 from crawler.page.dates.written import find_dates, read_value
 from crawler.page.structured import Node
@@ -46,11 +56,17 @@ def read_dates(
     found = _possible(_selected(document, selector, language), now) if selector else []
     if not found:
         found = _possible(_marked(nodes, metas, url, language), now)
-        kinds = {candidate.kind for candidate in found if candidate.score > MARKUP}
+        kinds = {each.kind for each in found if each.score > MARKUP}
         if len(kinds) < 2:
             layout = Layout(document, texts, strings, url, (metas.get("og:title", ""), title))
             printed = PrintedDates(document, layout, url, language, now)
-            found += _possible(printed.read(DateKind.PUBLISHED in kinds), now)
+            shown = _possible(printed.read(DateKind.PUBLISHED in kinds), now)
+            if any(each.kind is DateKind.PUBLISHED and each.score > SURE for each in shown):
+                # A meta tag named only "date" may as well tell when the page was rendered.
+                found = [each for each in found if each.score > MARKUP]
+            found += shown
+    if all(each.score < SURE for each in found):
+        found += _possible(_scripted(document, language), now)
     kept = _best(found)
     modified, published = choose(kept)
     return PageDates(modified and modified.time, published and published.time, pack(kept))
@@ -81,6 +97,11 @@ def _marked(
     for kind, score, name, value in marked_dates(nodes, metas, url):
         if (time := read_value(value, language)) is not None:
             yield Candidate(kind, time, score, name, value)
+
+
+def _scripted(document: Document, language: str) -> Iterator[Candidate]:
+    if (value := scripted_date(document)) and (time := read_value(value, language)) is not None:
+        yield Candidate(DateKind.PUBLISHED, time, SURE, "script", value)
 
 
 def _possible(candidates: Iterable[Candidate], now: float) -> list[Candidate]:

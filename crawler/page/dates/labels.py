@@ -24,12 +24,13 @@ _LABEL = re.compile(
     r"(?:(?P<modified>(?:更新|修改|修订|修訂|(?:最[后後近]|上次)[编編][辑輯]|[编編][辑輯](?=[于於时時日]))"
     r"(?:时间|時間|日期|[于於日])?"
     r"|\b(?:updated?|modified|edited|revised|last\schanged?|aktualisiert|aktualisierung|geändert"
-    r"|änderung|bearbeitet|stand|mise?\sà\sjour|modifiée?|modification|actualizad[oa]|actualización"
+    r"|änderung(?:sdatum)?|bearbeitet|stand|mise?\sà\sjour|modifiée?|modification|actualizad[oa]|actualización"
     r"|aggiornato|aggiornamento|atualizado|bijgewerkt|обновлено)\b)"
     r"|(?P<published>(?:[发發][布佈表稿帖文]|[发發]布|添加|上架|收录|入库|提问|加入(?=时)|[创創]建|[录錄]入|上[传傳]|投稿|公[开開布]|刊[发登]|写作?)"
     r"(?:时间|時間|日期|[于於在日])?"
     r"|\b(?:published|publish|posted|publication|created|written|submitted|veröffentlicht"
-    r"|veröffentlichung|erstellt|publiziert|geschrieben|verfasst|gepostet|erschienen|publiée?"
+    r"|(?:veröffentlichung|erscheinung|erstellung)(?:sdatum)?"
+    r"|erstellt|publiziert|geschrieben|verfasst|gepostet|erschienen|publiée?"
     r"|postée?|publicad[oa]|pubblicato|gepubliceerd|geplaatst|опубликовано)\b)"
     r"|(?P<foreign>今天是?|今日|现在是|当前|截[止至]|注册|[有效]期至?|上一?[篇条]|下一?[篇条]"
     r"|(?<=[一-鿿]{2})(?<!新闻|文章|信息|来源)(?:时间|時間|日期)"
@@ -47,7 +48,11 @@ _BYLINE = re.compile(
     r"|\b(?:by|von|par|por|door|author|autor|posted|published|veröffentlicht|comments?|kommentare?"
     r"|views|min read)\b"
 )
-_ABOUT_THE_PAGE = re.compile(r"\W*(?:this|diese[rs]?|cet(?:te)?|la dernière|est[ae]|本|此)")
+_ABOUT_THE_PAGE = re.compile(
+    r"\W*(?:(?:this|diese[rs]?|cet(?:te)?|est[ae])\s(?:entry|post|article|page|story|beitrag|eintrag"
+    r"|artikel|seite|entrée|entrada|página)|la dernière|[本此该](?:文|帖|页|頁|条目|站原创))"
+)
+_WAS_PUBLISHED = re.compile(r"posted|published|veröffentlicht|geschrieben|publié|发[表布]")
 _SENTENCE = re.compile(r"[，。；！？]")
 _WORD = re.compile(r"(?<!\S)[a-zà-ÿ]{2,}\b")
 
@@ -68,6 +73,8 @@ def label_of(before: str, after: str) -> Label | None:
         return Label(match.lastgroup)
     if match := _LABEL_AFTER.match(after):
         return Label.MODIFIED if match[1] else Label.PUBLISHED
+    if _ABOUT_THE_PAGE.match(before.lower()) and _WAS_PUBLISHED.search(before + after[:_REACH]):
+        return Label.PUBLISHED
     return None
 
 
@@ -98,6 +105,10 @@ def class_weight(names: str) -> int:
     """2 for the class of a date, and 1 for that of a byline."""
     names = names.lower()
     return 2 if _DATE_CLASS.search(names) else 1 if _BYLINE_CLASS.search(names) else 0
+
+
+def is_date_class(names: str) -> bool:
+    return class_weight(names) == 2
 
 
 @lru_cache(maxsize=4096)

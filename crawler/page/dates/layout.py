@@ -155,7 +155,14 @@ class Layout:
         # A headline may link to another spelling of the page's address; a logo links to the root.
         text = squeezed(link.text)
         is_deep = href.count("/") > 2 or "//" not in href
-        return is_deep and len(text) > 5 and any(each.startswith(text) for each in self._titles)
+        return (
+            is_deep
+            and len(text) > 5
+            and any(
+                text in title and (title.startswith(text) or 2 * len(text) > len(title))
+                for title in self._titles
+            )
+        )
 
     def _prominence(self, index: int) -> int:
         rank = 1

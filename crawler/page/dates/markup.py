@@ -1,8 +1,10 @@
-"""The dates that a page gives to machines, in JSON-LD and meta tags."""
+"""The dates that a page gives to machines, in JSON-LD, meta tags and its scripts' data."""
 
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+
+from turbohtml import Document
 
 from crawler.page.dates.candidates import MARKUP, DateKind
 from crawler.page.structured import Node, own_nodes, text_of
@@ -32,6 +34,11 @@ _CREATED_META = re.compile(
 _MICRODATA = ("datepublished", "datemodified", "datecreated")
 """Comments and teasers have these too, so they are read where they stand in the page."""
 _LONGEST_NAME = 40
+_IN_SCRIPT = re.compile(
+    r"""ub(?:lished(?:_?(?:[dD]ate|[aA]t|[tT]ime))?|(?:lish|lication)?_?(?:[dD]ate|[tT]ime))"""
+    r"""\\?["']?\s?[:=]\s?\\?["']([0-9]{4}-[0-9]{2}-[0-9]{2}[^"'\\]{0,24})"""
+)
+"""Such as `"publishedAt": "..."`. It starts after the p, whose case varies, to search quickly."""
 
 
 def marked_dates(
@@ -46,6 +53,17 @@ def marked_dates(
     for name, value in metas.items():
         if len(name) <= _LONGEST_NAME and (meaning := _meaning_of(name)):
             yield *meaning, name, value
+
+
+def scripted_date(document: Document) -> str | None:
+    """The time of publication in the data of a page that a script draws, if there is just one."""
+    values: dict[str, str] = {}
+    for script in document.select("script:not([src]):not([type*='ld+json'])"):
+        for match in _IN_SCRIPT.finditer(script.text):
+            values.setdefault(match[1][:10], match[1])
+            if len(values) > 1:
+                return None
+    return next(iter(values.values()), None)
 
 
 @lru_cache(maxsize=1024)

@@ -34,7 +34,7 @@ class ShownDate(NamedTuple):
     before: str
     after: str
     precision: int
-    """1 with a time of day or in an attribute, and -1 with a year of two digits."""
+    """2 in an attribute, 1 with a time of day, and -1 with a year of two digits."""
 
 
 class DateFinder:
@@ -94,7 +94,7 @@ class DateFinder:
         shown = squeezed(element.text)
         if first := next(find_dates(shown, self._language), None):
             before = f"{before} {shown[: first.start]}".strip()
-        return [ShownDate(time, squeezed(value), before, after, 1)]
+        return [ShownDate(time, squeezed(value), before, after, 2)]
 
     def _in_text(self, at: int) -> list[ShownDate]:
         text = squeezed(self._layout.strings[at])

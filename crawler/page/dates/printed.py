@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from enum import IntEnum
 from itertools import islice
+from typing import NamedTuple
 
 from turbohtml import Document, Element
 
@@ -29,7 +30,7 @@ _LEAST_SCORE = 2
 _BEST_SCORE = MARKUP - SURE - 1
 _LABEL_WEIGHTS = {Label.MODIFIED: 4, Label.PUBLISHED: 4, Label.PLAIN: 2, None: 0}
 _LAST_WORDS = re.compile(r"(?:[^\W\d]{1,14}[\s:：]{0,3}){1,2}$")
-_SEPARATORS = str.maketrans("", "", "-/_")
+_SEPARATORS = str.maketrans("", "", "-/_.")
 
 
 class _Repeats(IntEnum):
@@ -38,6 +39,12 @@ class _Repeats(IntEnum):
     NO = 0
     LOOSELY = 1
     DENSELY = 3
+
+
+class _Labelled(NamedTuple):
+    place: Place
+    date: ShownDate
+    label: Label | None
 
 
 class PrintedDates:
@@ -104,20 +111,15 @@ class PrintedDates:
 
     def _read_slot(self, slot: str, places: list[Place]) -> list[Candidate]:
         """The first date of each kind. If the slot repeats, as in a thread, only a sure one."""
-        found = ((place, self._finder.dates_at(place)) for place in places)
-        rows = list(islice(((place, dates) for place, dates in found if dates), _ROWS_OF_A_LIST))
-        labelled = [
-            (place, date, labels.label_of(date.before, date.after))
-            for place, dates in rows
-            for date in dates
-        ]
+        rows = list(islice(filter(None, map(self._outside_prose, places)), _ROWS_OF_A_LIST))
+        labelled = [each for row in rows for each in row]
         times: defaultdict[Label | None, dict[int, int]] = defaultdict(dict)
         for place, date, label in labelled:
             times[label].setdefault(place.at, date.time)
         is_list = any(len(set(each.values())) > 1 for each in times.values())
         is_list = is_list or len(rows) == _ROWS_OF_A_LIST == max(map(len, times.values()))
         # A theme may give its byline the same slot as the teasers far below it.
-        is_dense = is_list and rows[1][0].at - rows[0][0].at <= _TEXTS_BELOW
+        is_dense = is_list and rows[1][0].place.at - rows[0][0].place.at <= _TEXTS_BELOW
         repeats = _Repeats.DENSELY if is_dense else _Repeats.LOOSELY if is_list else _Repeats.NO
         best: dict[DateKind, Candidate] = {}
         for place, date, label in labelled:
@@ -131,32 +133,43 @@ class PrintedDates:
             return [Candidate(DateKind.LIST, 0, 0, slot, "")]
         return list(best.values())
 
+    def _outside_prose(self, place: Place) -> list[_Labelled]:
+        element, found = place.element, []
+        for date in self._finder.dates_at(place):
+            label = labels.label_of(date.before, date.after)
+            if (
+                not labels.is_prose(date.before, date.after, label)
+                or _is_microdata(element)
+                or labels.is_date_class(element.attr("class") or "")
+            ):
+                found.append(_Labelled(place, date, label))
+        return found
+
     def _score(self, place: Place, date: ShownDate, label: Label | None, repeats: _Repeats) -> int:
         layout, element = self._layout, place.element
         gap = layout.gap(place.at)
         nearness = _nearness(gap)
         if label is Label.FOREIGN or (repeats and nearness <= 1):
             return 0
-        is_microdata = _is_microdata(element)
-        is_marked = is_microdata or labels.class_weight(names_of(element)) == 2
-        if not is_marked and labels.is_prose(date.before, date.after, label):
-            return 0
+        in_address = self._agreement_with_address(date.time)
         if place.at in layout.headlines and not place.value:
             return 0
-        is_adjacent = nearness >= 4
         box = layout.box_around(element)
-        if box is Elsewhere.SURELY or (box and not is_adjacent):
+        if box is Elsewhere.SURELY or (box and nearness + in_address < 3):
             return 0
         teaser = layout.teaser_around(element)
-        if teaser is Elsewhere.SURELY or (
-            teaser and repeats and (repeats is _Repeats.DENSELY or not is_adjacent)
-        ):
+        is_row = repeats is _Repeats.DENSELY or (repeats and nearness < 4)
+        if teaser is Elsewhere.SURELY or (teaser and is_row):
             return 0
-        score = nearness + date.precision + _LABEL_WEIGHTS[label] + 4 * is_microdata
+        score = nearness + date.precision + _LABEL_WEIGHTS[label] + in_address
+        score += 4 * _is_microdata(element)
         score += max(labels.class_weight(names_of(box)) for box in _with_parents(element))
         score += 2 * labels.has_byline_words(f"{date.before[-40:]} {date.after[:40]}")
-        score += self._agreement_with_address(date.time)
-        score -= repeats + (3 if box else 0) + ((2 if nearness > 2 else 4) if teaser else 0)
+        score -= (
+            repeats
+            + ((1 if label else 2) if box else 0)
+            + ((2 if nearness > 2 else 4) if teaser else 0)
+        )
         if not label and day_of(date.time) == day_of(self._now):
             score -= 1 if gap and gap.texts > 0 else 4
         return min(score, _BEST_SCORE)
@@ -164,7 +177,9 @@ class PrintedDates:
     def _agreement_with_address(self, time: int) -> int:
         day = datetime.fromtimestamp(time, BEIJING)
         month = f"{day.year}{day.month:02}"
-        return 4 if f"{month}{day.day:02}" in self._address else 2 * (month in self._address)
+        if f"{month}{day.day:02}" in self._address or f"{day:%d%m%Y}" in self._address:
+            return 4
+        return 2 * (month in self._address)
 
 
 def _corroborated(candidates: list[Candidate]) -> list[Candidate]:
@@ -187,7 +202,7 @@ def _nearness(gap: Gap | None) -> int:
         return 2 if gap.texts >= -_TEXTS_ABOVE else 0
     if gap.texts <= 6 and gap.characters <= 60:
         return 5
-    if gap.texts <= _TEXTS_BELOW and gap.characters <= 400:
+    if gap.texts <= _TEXTS_BELOW and gap.characters <= (700 if gap.texts <= 4 else 400):
         return 3
     return 2 if gap.characters <= 800 else 1
 

@@ -12,10 +12,13 @@ from crawler.chunks import chunks
 from crawler.config.options import FileOptions
 from crawler.disk import replacing, writing_state
 from crawler.errors import SitecombError
-from crawler.i18n import _, ngettext
+from crawler.exporters.entry import Sitemap
+from crawler.exporters.files import write_files
+from crawler.exporters.places import check_options, place
+from crawler.i18n import _, joined, ngettext
 from crawler.lists.read import read_list
 from crawler.lists.spool import Spool
-from crawler.publish.files import Sitemap, check_folders, check_options, place, publish
+from crawler.publish.folder import check_folders
 from crawler.publish.manifest import Manifest
 from crawler.store.location import locate
 from crawler.summary import Summary
@@ -33,7 +36,7 @@ def build(file: Path, options: FileOptions) -> Summary:
         warnings = _fill(spool, file)
         if not spool.hosts:
             message = _("{file} has no usable URL. Give one full address a line, with its scheme.")
-            raise SitecombError("\n".join([message.format(file=file), *warnings]))
+            raise SitecombError(joined("\n", [message.format(file=file), *warnings]))
         hosts = sorted(spool.hosts.values(), key=lambda host: -host.urls)
         root = hosts[0].origin + "/"
         site = parse_site(root)
@@ -48,7 +51,7 @@ def build(file: Path, options: FileOptions) -> Summary:
             for host in hosts
         )
         with location.lock():
-            published = publish(sitemaps, options, output, location.folder, source=file)
+            published = write_files(sitemaps, options, output, location.folder, source=file)
             record = Manifest.of(location.folder, output, "build").path.with_suffix(".urls")
             added, removed = _compare_with_last(spool.keys, record)
     mixed = _("The list has both http and https URLs for {host}. Keep the kind that it serves.")

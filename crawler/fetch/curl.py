@@ -14,6 +14,7 @@ from crawler.fetch.messages import Request, Response, TransportError
 from crawler.fetch.network import Network
 from crawler.fetch.session import Session
 from crawler.fetch.transfer import Transfer
+from crawler.urls.site import host_of
 
 if TYPE_CHECKING:
     from crawler.config.options import CrawlOptions
@@ -47,7 +48,8 @@ class Client:
             if not transfer.prepare_public_only(request):
                 transfer.close()
                 refused = asyncio.get_running_loop().create_future()
-                refused.set_result(Response(transport_error=TransportError.PRIVATE, sent=False))
+                error, host = TransportError.PRIVATE, host_of(request.url)
+                refused.set_result(Response(transport_error=error, detail=host, sent=False))
                 return refused
             return self.perform(transfer)
         return self._start(self._prepared(request), reuse=True)

@@ -39,7 +39,8 @@ class Transfer:
         self._document = False
         self._cookies: dict[str, str] | None = None
         self._cookie_line = b""
-        self._is_post = self._is_http1 = self._met_private_address = False
+        self._is_post = self._is_http1 = False
+        self._refused_address = ""
         self._lines: list[bytes] = []
         self._chunks: list[bytes] = []
         self._response: Response | None = None
@@ -142,8 +143,8 @@ class Transfer:
 
     def _failure(self, code: int, message: str) -> Response:
         error, detail = classify(self.curl, code, message, bool(self._proxy))
-        if self._met_private_address and error is TransportError.REFUSED:
-            error, detail = TransportError.PRIVATE, ""
+        if self._refused_address and error is TransportError.REFUSED:
+            error, detail = TransportError.PRIVATE, self._refused_address
         may_have_left = (TransportError.TIMEOUT, TransportError.CUT, TransportError.MALFORMED)
         sent = error in may_have_left and self.curl.getinfo(pycurl.REQUEST_SIZE) > 0
         return Response(transport_error=error, detail=detail, sent=sent)
@@ -156,7 +157,7 @@ class Transfer:
 
     def _open_public_socket(self, _purpose: int, peer: Any) -> socket.socket | int:
         if is_private(peer.addr[0]):
-            self._met_private_address = True
+            self._refused_address = peer.addr[0]
             return pycurl.SOCKET_BAD
         return socket.socket(peer.family, peer.socktype, peer.protocol)
 

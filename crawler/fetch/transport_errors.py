@@ -50,7 +50,8 @@ _ADVICE = {
         "programs do not. Correct the line in the server's settings or the site's code."
     ),
     TransportError.PRIVATE: N_(
-        "{url} redirects to a private address, which is never requested for a public site."
+        "{url} redirects to a private address ({detail}), which is never requested for a public "
+        "site. Serve the file from the site itself."
     ),
     TransportError.PROXY: N_(
         "The proxy did not pass on the request for {url} ({detail}). Check http_proxy and "

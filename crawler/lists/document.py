@@ -11,13 +11,16 @@ from typing import IO, cast
 
 from crawler.errors import SitecombError
 from crawler.i18n import _
-from crawler.saved_text import decoded
+from crawler.saved_text import encoding_of
 
 MAX_SITEMAP_BYTES = 128 << 20
 """After gunzip. The protocol allows 50 MiB, and sites overshoot it."""
 
 _BLOCK = 1 << 18
-_MARKUP = re.compile(r"[\ufeff\s]*<(?!https?:)")
+_LONGEST_LINE = 16 << 20
+_MARKUP = re.compile(rb"\s*<(?!https?:)")
+_WIDE_AND_MARKS = b"\0\xef\xbb\xbf\xfe\xff"
+"""The zero bytes of UTF-16, and the bytes of byte order marks."""
 _GZIP = b"\x1f\x8b"
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -32,10 +35,7 @@ class ListDocument:
     size: int
     """Bytes after gunzip."""
     gzipped: bool
-
-    @property
-    def is_markup(self) -> bool:
-        return bool(_MARKUP.match(self.head))
+    is_markup: bool
 
 
 def unpack(data: bytes) -> bytes:
@@ -44,28 +44,32 @@ def unpack(data: bytes) -> bytes:
 
 
 @contextmanager
-def open_document(file: IO[bytes], limit: int = MAX_SITEMAP_BYTES) -> Iterator[ListDocument]:
-    """Raises SitecombError if `file` is no text, or holds over `limit` bytes after gunzip."""
+def open_document(
+    file: IO[bytes], limit: int = MAX_SITEMAP_BYTES, longest_line: int = _LONGEST_LINE
+) -> Iterator[ListDocument]:
+    """Raises SitecombError if `file` is no text, or is past a limit after gunzip."""
     if not file.seekable():
         file = io.BytesIO(file.read(limit + 1))
     stream = _gunzipped(file)
-    size, sample, cut_off = 0, b"", b""
-    for block in _blocks(stream, limit):
-        if not size and block.startswith(_ARCHIVES):
-            raise SitecombError(
-                _("This is an Excel workbook or a zip archive. Save the list as CSV or as text.")
-            )
-        size += len(block)
-        # ASCII says nothing about the encoding, and a list may be ASCII for a million lines.
-        if sample.isascii():
-            sample, cut_off = _split_between_characters(cut_off + block)
-    if (match := decoded(sample)) is None:
-        raise SitecombError(_("This is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8."))
+    start = next(_blocks(stream, limit), b"")
+    if start.startswith(_ARCHIVES):
+        raise SitecombError(
+            _("This is an Excel workbook or a zip archive. Save the list as CSV or as text.")
+        )
     stream.seek(0)
-    with io.TextIOWrapper(stream, match.encoding, errors="replace") as text:
+    blocks = _blocks(stream, limit)
+    # A sitemap may well be a single line, and is never read by lines.
+    is_markup = _MARKUP.match(start.translate(None, _WIDE_AND_MARKS)) is not None
+    encoding = encoding_of(blocks if is_markup else _in_short_lines(blocks, longest_line))
+    if encoding is None and not is_markup:
+        raise SitecombError(_("This is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8."))
+    encoding = encoding or "utf_8"  # XML's own default. The lines that do not fit it are reported.
+    size = stream.tell()
+    stream.seek(0)
+    with io.TextIOWrapper(stream, encoding, errors="replace") as text:
         head = text.read(4096)
         text.seek(0)
-        yield ListDocument(text, head, match.encoding, size, stream is not file)
+        yield ListDocument(text, head, encoding, size, stream is not file, is_markup)
 
 
 def _gunzipped(file: IO[bytes]) -> IO[bytes]:
@@ -88,10 +92,15 @@ def _blocks(stream: IO[bytes], limit: int) -> Iterator[bytes]:
         raise SitecombError(_("The gzip data is damaged or cut short. Pack it again.")) from None
 
 
-def _split_between_characters(block: bytes) -> tuple[bytes, bytes]:
-    """Cut a full block at its last line break or tag, on an even byte for the sake of UTF-16."""
-    if len(block) < _BLOCK:
-        return block, b""
-    end = max(map(block.rfind, b"\n\r>")) + 1 or len(block)
-    end -= end % 2
-    return block[:end], block[end:]
+def _in_short_lines(blocks: Iterator[bytes], longest: int) -> Iterator[bytes]:
+    """Raises SitecombError at a line of over `longest` bytes, which is at least one block."""
+    length = 0
+    for block in blocks:
+        breaks = [at for at in map(block.find, b"\n\r") if at >= 0]
+        length += min(breaks, default=len(block))
+        if length > longest:
+            message = _("A line is over {limit} MiB long. Put each URL on a line of its own.")
+            raise SitecombError(message.format(limit=longest >> 20))
+        if breaks:
+            length = len(block) - max(map(block.rfind, b"\n\r")) - 1
+        yield block

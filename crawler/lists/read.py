@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from crawler.errors import SitecombError, UsageError
@@ -21,8 +21,10 @@ from crawler.urls.resolve import absolute
 from crawler.urls.site import origin_of
 
 MAX_LIST_BYTES = 1 << 30
+MAX_LINE_BYTES = 1 << 20
 
 _HEAD_LINES = 300
+_HEAD_CHARACTERS = 1 << 20
 _DATE_BESIDE = re.compile(r"(\S*[^\s,;])(?:\s*[,;]\s*|\s+)(\d[^,;]{7,40})")
 _GLUED = re.compile(r"https?://(?:[^?]*[^?/=])?https?:?//", re.IGNORECASE)
 
@@ -56,7 +58,10 @@ def read_list(file: Path, base: str | None, on_problem: Callable[[str], None]) -
     its end raises UsageError.
     """
     try:
-        with file.open("rb") as binary, open_document(binary, MAX_LIST_BYTES) as document:
+        with (
+            file.open("rb") as binary,
+            open_document(binary, MAX_LIST_BYTES, MAX_LINE_BYTES) as document,
+        ):
             named_table = not {".csv", ".tsv"}.isdisjoint(map(str.lower, file.suffixes))
             yield from _Reader(base, on_problem).read(document, named_table)
     except OSError as error:
@@ -78,8 +83,9 @@ class _Reader:
     def read(self, document: ListDocument, named_table: bool) -> Iterator[Listed]:
         if document.is_markup:
             return self._sitemap(document)
-        head = [line.lstrip("\ufeff") for line in islice(document.text, _HEAD_LINES)]
-        lines = chain(head, document.text)
+        start = document.text.readlines(_HEAD_CHARACTERS)
+        head = [line.lstrip("\ufeff") for line in start[:_HEAD_LINES]]
+        lines = chain(head, start[_HEAD_LINES:], document.text)
         table = find_table(head, named_table, self.base, self.on_problem)
         if table:
             return self._table(lines, table)

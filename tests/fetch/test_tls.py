@@ -11,6 +11,7 @@ import trustme
 
 from crawler.fetch.messages import Request, TransportError
 from crawler.fetch.once import fetch_once
+from crawler.fetch.transport_errors import explain
 from tests.support.fetching import fetch, fetch_all, options_with
 from tests.support.pages import html, prose
 
@@ -107,6 +108,39 @@ def test_a_server_that_hangs_up_without_close_notify(tmp_path, framing, transpor
         transport_error,
         b"" if transport_error else PAGE,
     )
+
+
+def test_http_1_is_used_where_http_2_fails(nginx):
+    """As nginx in front of Apache does, it sends a header that HTTP/2 forbids."""
+    server = nginx(directives='add_header Upgrade "h2,h2c"; try_files /index.html =404;')
+    (server.root / "index.html").write_bytes(PAGE)
+    urls = [f"{server.tls_origin}/{number}" for number in range(5)]
+    assert {response.body for response in fetch_all(*urls, ca_file=server.ca_file)} == {PAGE}
+    options = options_with(ca_file=server.ca_file)
+    assert fetch_once(server.tls_origin + "/once", options=options).body == PAGE
+    server.stop()
+    assert [entry[3] for entry in server.log() if entry[0] == "HTTP/2.0"] == ["/0", "/once"]
+
+
+def test_a_post_is_not_sent_again_over_http_1(nginx):
+    server = nginx(directives='add_header Upgrade "h2,h2c"; return 200;')
+    options = options_with(ca_file=server.ca_file)
+    response = fetch_once(server.tls_origin + "/", body=b"urls", options=options)
+    server.stop()
+    assert (response.transport_error, len(server.log())) == (TransportError.CUT, 1)
+
+
+def test_tls_without_secure_renegotiation_is_named():
+    # A TLS 1.2 ServerHello for ECDHE-RSA-AES128-GCM-SHA256, with no renegotiation_info.
+    hello = b"\x03\x03" + bytes(range(32)) + b"\x00\xc0\x2f\x00"
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as threads:
+        url = f"https://127.0.0.1:{listener.getsockname()[1]}/"
+        response = threads.submit(fetch, url)
+        listener.settimeout(30)
+        with listener.accept()[0] as connection:
+            connection.recv(65536)
+            connection.sendall(b"\x16\x03\x03\x00\x2a\x02\x00\x00\x26" + hello)
+            assert "secure renegotiation" in explain(response.result(), url)
 
 
 def relay(source, sink):

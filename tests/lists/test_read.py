@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from crawler.errors import UsageError
-from crawler.lists.read import read_list
+from crawler.lists.read import MAX_LINE_BYTES, read_list
 
 A, B, C = "https://shop.test/a", "https://shop.test/新闻", "https://shop.test/p,1,2.html"
 SPELLED = [A, "https://shop.test/%E6%96%B0%E9%97%BB", C]
@@ -127,11 +127,47 @@ def test_seeds_may_be_paths(read):
     assert read("s.csv", "title,path\nOne,/a", "https://shop.test/") == ([(A, None)], [])
 
 
-def test_damage_far_into_a_file_costs_only_its_line(read):
-    content = f"{B}\n".encode() * 20_000 + B.encode("gbk") + f"\n{A}".encode()
-    listed, [problem] = read("list.txt", content)
-    assert (len(listed), listed[-1]) == (20_001, (A, None))
-    assert "Line 20001" in problem
+@pytest.mark.parametrize(
+    ("paths", "encoding"),
+    [
+        (["cafés", "über-uns"], "cp1252"),
+        (["新聞", "產品/手機"], "big5"),
+        (["ニュース", "会社概要"], "shift_jis"),
+        (["뉴스", "회사소개"], "euc_kr"),
+        (["новости", "контакты"], "cp1251"),
+    ],
+)
+def test_another_encoding_is_not_taken_for_gbk(read, paths, encoding):
+    content = f"{A}\n" * 20_000 + "".join(f"{A}/{path}\n" for path in paths)
+    with pytest.raises(UsageError, match="Save it as UTF-8"):
+        read("list.txt", content.encode(encoding))
+
+
+def test_a_list_in_two_encodings_is_refused(read):
+    with pytest.raises(UsageError, match="Save it as UTF-8"):
+        read("list.txt", f"{B}\n".encode() * 20_000 + B.encode("gbk"))
+
+
+def test_damage_in_a_sitemap_costs_only_its_line(read):
+    entry = f"<url><loc>{B}</loc></url>\n".encode()
+    listed, [problem] = read(
+        "s.xml", b"<urlset>" + entry * 3 + entry.replace(b"\xe6", b"") + b"</urlset>"
+    )
+    assert (len(listed), problem[:6]) == (3, "Line 4")
+
+
+def test_an_endless_line_is_refused_before_its_end_is_reached(read):
+    content = gzip.compress(b"a" * MAX_LINE_BYTES) * 2 + b"damaged, but never read"
+    with pytest.raises(UsageError, match="A line is over 1 MiB"):
+        read("list.gz", gzip.compress(f"{A}\r".encode()) + content)
+
+
+def test_a_long_list_needs_no_line_feeds(read):
+    count = 2 * MAX_LINE_BYTES // len(A)
+    assert len(read("list.txt", f"{A}\r" * count)[0]) == count
+    assert (
+        len(read("s.xml", f"<urlset>{f'<url><loc>{A}</loc></url>' * count}</urlset>")[0]) == count
+    )
 
 
 @pytest.mark.parametrize(

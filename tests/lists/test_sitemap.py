@@ -123,7 +123,7 @@ def test_an_external_dtd_is_not_requested(site):
 
 def test_size_is_limited_after_gunzip():
     with pytest.raises(SitecombError, match="128 MiB"):
-        locs(gzip.compress(b" " * (1 << 20)) * ((MAX_SITEMAP_BYTES >> 20) + 1))
+        locs(gzip.compress(b"\n" * (1 << 20)) * ((MAX_SITEMAP_BYTES >> 20) + 1))
 
 
 def test_unpack():

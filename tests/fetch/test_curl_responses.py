@@ -1,4 +1,4 @@
-"""What comes back: headers, bodies, limits, faults."""
+"""What comes back: headers, bodies, limits, errors."""
 
 import gzip
 import tracemalloc
@@ -218,13 +218,18 @@ def test_documents_are_known_by_their_headers(site, path, content_type, disposit
         assert (response.is_html, response.size < 200_000) == (False, True)
 
 
+def test_a_header_line_with_no_colon_is_named(site):
+    response = request(site, Answer(wire=HEAD + b"charset utf-8\r\n\r\n" + PAGE))
+    assert "not valid HTTP (Header without colon)" in explain(response, site.url("/"))
+
+
 def test_a_slow_page_costs_only_itself(site):
     site.routes = {"/slow": page(delay=60), "/": page()}
     slow, quick = fetch_all(site.url("/slow"), site.url("/"), together=True, timeout=1)
     assert (slow.transport_error, slow.sent, quick.status) == (TransportError.TIMEOUT, True, 200)
 
 
-def test_each_fault_has_its_own_advice():
+def test_each_error_has_its_own_advice():
     advice = {
         explain(Response(transport_error=transport_error, detail="{why}"), "http://a.test/")
         for transport_error in TransportError

@@ -52,7 +52,7 @@ def _read(file: Path) -> str:
     except OSError as error:
         message = _("Cannot read the token file {file} ({error}). Check token_file.")
         raise UsageError(message.format(file=file, error=error.strerror)) from None
-    return str(decoded(data) or "")
+    return decoded(data) or ""
 
 
 def _token_in(text: str, source: str) -> str:

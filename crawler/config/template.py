@@ -31,6 +31,9 @@ site = {_quoted(site.site)}
 output = {_quoted(output)}
 # {_("A file that holds Baidu's push token and nothing else.")}
 # token_file = "baidu-token.txt"
+# {_("The server's logs, to see what the spiders fetched. Behind a CDN, also set trust_agent.")}
+# access_log = ["/var/log/nginx/access.log*"]
+# trust_agent = true
 # {_("A command to run after publishing, with no shell.")}
 # after_publish = ["rsync", "-a", {_quoted(output + "/")}, "web:/var/www/html/"]
 # exclude = ["/search*"]
@@ -39,6 +42,15 @@ output = {_quoted(output)}
 # [[sites.rules]]
 # match = "/tag/*"
 # listed = false
+
+# [[sites.rules]]
+# match = "/news/*"
+# {_("Push these before all others; with false, never.")}
+# push = "first"
+# {_("CSS selectors, if sitecomb guesses wrong: the page's own text, what to ignore, its date.")}
+# content = "article"
+# ignore = ".views, .related"
+# date = ".byline time"
 """
 
 

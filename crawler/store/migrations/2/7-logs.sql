@@ -4,13 +4,14 @@ CREATE TABLE spider_urls (
     engine TEXT NOT NULL,
     key BIGINT NOT NULL,
     url TEXT {bytewise} NOT NULL,
-    family TEXT {bytewise} NOT NULL,
+    family TEXT {bytewise} NOT NULL,  -- empty for a file that is no page
     visits BIGINT NOT NULL,
     first_visit_at BIGINT NOT NULL,
     last_visit_at BIGINT NOT NULL,
     last_status INTEGER NOT NULL,
     fetched_at BIGINT,  -- the last visit that got 200 or 304
     verified INTEGER NOT NULL,  -- DNS vouched for one of the visits
+    reported INTEGER NOT NULL DEFAULT 0,  -- its last visit was considered for the dead links
     PRIMARY KEY (engine, key)
 ) {clustered};
 
@@ -22,7 +23,7 @@ CREATE TABLE spider_totals (
     last_visit_at BIGINT NOT NULL
 );
 
--- The newest visits that were counted, so that none counts twice: see `store.visits.visit_id`.
+-- The newest visits that were counted, so that none counts twice: see `logs.formats.Hit`.
 CREATE TABLE spider_visits (id BIGINT PRIMARY KEY) {clustered};
 
 -- Visits that wait until DNS says whose they are.
@@ -30,7 +31,7 @@ CREATE TABLE pending_visits (
     id BIGINT PRIMARY KEY,
     engine TEXT NOT NULL,
     address TEXT NOT NULL,
-    url TEXT,
+    url TEXT NOT NULL,
     status INTEGER NOT NULL,
     since BIGINT NOT NULL
 ) {clustered};

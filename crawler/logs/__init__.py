@@ -1,0 +1,1 @@
+"""Access logs: what the search engines' spiders fetched."""

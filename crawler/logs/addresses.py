@@ -1,0 +1,111 @@
+"""From a host and a request target in a log to the URL as the site's state spells it."""
+
+import re
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from urllib.parse import unquote
+
+from crawler.config.options import CrawlOptions
+from crawler.reasons import Reason
+from crawler.store import pages
+from crawler.store.database import Database
+from crawler.store.plan import Plan
+from crawler.urls.escapes import escape_bytes
+from crawler.urls.globs import spellings
+from crawler.urls.resolve import absolute
+from crawler.urls.rules import LONGEST_LISTED, UrlRules
+from crawler.urls.site import origin_of, port_of, target_of
+
+_WHOLE_URL = re.compile(rb"https?://([^/?]*)(.*)", re.IGNORECASE)
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_PORT = re.compile(r":\d+$")
+_NO_PAGE = re.compile(
+    r"\.(?:css|m?js|map|json|xml|txt|gz|ico|png|jpe?g|gif|webp|avif|svg|bmp|woff2?|[ot]tf|eot"
+    r"|mp[34]|webm|m3u8|swf|webmanifest|pdf|docx?|xlsx?|pptx?|zip|rar|7z|apk|exe)$",
+    re.IGNORECASE,
+)
+_CACHED_LENGTH = 200
+
+
+class SiteAddresses:
+    def __init__(self, plan: Plan, options: CrawlOptions, own_files: Collection[str]) -> None:
+        """`own_files` are the sitemaps, which may lie outside the site's folder."""
+        self._origin = plan.origin
+        self._own_files = own_files
+        self._rules = UrlRules(plan.origin, plan.folder, options)
+        self._whole_host = UrlRules(plan.origin, "/", options)
+        # An address that the user also excludes is no less private.
+        self._built_in = UrlRules(
+            plan.origin, "/", CrawlOptions.model_validate({"site": plan.origin})
+        )
+        self._origin_of = lru_cache(maxsize=256)(self._find_origin)
+        self._cached_url = lru_cache(maxsize=50_000)(self._find_url)
+
+    def url_of(self, host: str, target: bytes) -> str | None:
+        """None if it is another site's. Empty if it is this site's, but names no page to keep."""
+        find = self._cached_url if len(target) < _CACHED_LENGTH else self._find_url
+        return find(host, target)
+
+    def _find_url(self, host: str, target: bytes) -> str | None:
+        if not target.startswith(b"/") and (whole := _WHOLE_URL.fullmatch(target)):
+            host, target = whole[1].decode("latin-1"), whole[2] or b"/"
+        origin = self._origin_of(host[:300])
+        if origin is None:
+            return None
+        if not target.startswith(b"/") or len(target) > LONGEST_LISTED:
+            return ""
+        asked = absolute(origin + (target.decode() if target.isascii() else escape_bytes(target)))
+        if asked is None or asked in self._own_files:
+            return asked
+        url = self._rules.normalise(asked)
+        refusal = url and self._built_in.refusal(url)
+        if url and refusal and not self._rules.allowed(url):
+            if refusal.reason in (Reason.PRIVATE, Reason.ACTION):
+                # Its parameters may hold a secret, and their names tell enough.
+                path, mark, query = url.partition("?")
+                return path + mark + re.sub("=[^&]*", "=", query)
+            if refusal.reason is Reason.TOO_LONG:
+                return ""
+        return url
+
+    def _find_origin(self, host: str) -> str | None:
+        if host in ("", "_"):  # nginx's name for a server that takes every host.
+            return self._origin
+        # Behind a proxy, the server's own port is not the one in the site's address.
+        name, port = _PORT.sub("", host).rstrip("."), port_of(self._origin)
+        scheme = self._origin.partition(":")[0]
+        url = absolute(f"{scheme}://{name}{':' * bool(port)}{port}/")
+        normalised = url and self._whole_host.normalise(url)
+        return origin_of(normalised) if normalised else None
+
+
+def as_stored(db: Database, urls: Iterable[str]) -> dict[str, str]:
+    """Those of `urls` that the site spells otherwise, with its spelling.
+
+    Spiders change the case of escapes, and IIS logs a path in the charset of its log.
+    """
+    escaped = [url for url in urls if "%" in url]
+    known = pages.find(db, escaped)
+    others = {other: url for url in escaped if url not in known for other in _spellings(url)}
+    return {others[other]: other for other in pages.find(db, others)}
+
+
+def family_of_page(url: str) -> str:
+    """Empty for a picture, a script, a sitemap or any other file that is no page."""
+    return "" if _NO_PAGE.search(url.partition("?")[0]) else family_of(url)
+
+
+def family_of(url: str) -> str:
+    path, mark, _query = target_of(url).partition("?")
+    return path + "?*" if mark else path[: path.find("/", 1) + 1 or 1] + "*"
+
+
+def _spellings(url: str) -> set[str]:
+    path, mark, query = url.partition("?")
+    found = {url}
+    for charset in ("utf-8", "gb18030"):
+        text = unquote(path, charset)
+        if not text.isascii() and "\ufffd" not in text:
+            found.update(spelled + mark + query for spelled in spellings(text))
+    lower = {_ESCAPE.sub(lambda escape: escape[0].lower(), spelled) for spelled in found}
+    return lower | {_ESCAPE.sub(lambda escape: escape[0].upper(), spelled) for spelled in found}

@@ -9,7 +9,6 @@ from crawler.site.dates import learn_date_slots
 from crawler.store import listings
 from crawler.store.database import Database
 from crawler.store.listings import ListingRow, PageState
-from crawler.store.listings import inherit as inherit
 
 _ORPHAN_DEPTH = 99
 _REMOVALS_KEPT = 90 * DAY

@@ -8,7 +8,6 @@ from turbohtml import Document, Text
 
 from crawler.page.dates.candidates import (
     BY_RULE,
-    BYLINE,
     MARKUP,
     SURE,
     Candidate,
@@ -17,9 +16,9 @@ from crawler.page.dates.candidates import (
     day_of,
     pack,
 )
-from crawler.page.dates.labels import Label, label_of
-from crawler.page.dates.layout import Layout
+from crawler.page.dates.layout import Layout, squeezed
 from crawler.page.dates.markup import marked_dates, scripted_date
+from crawler.page.dates.places import value_of
 from crawler.page.dates.printed import PrintedDates
 from crawler.page.dates.written import find_dates, read_value
 from crawler.page.structured import Node
@@ -53,20 +52,23 @@ def read_dates(
 ) -> PageDates:
     """`texts` are the body's text nodes that a reader sees, and `strings` their data."""
     language = _language_of(document, title)
-    found = _possible(_selected(document, selector, language), now) if selector else []
-    if not found:
-        found = _possible(_marked(nodes, metas, url, language), now)
-        kinds = {each.kind for each in found if each.score > MARKUP}
-        if len(kinds) < 2:
-            layout = Layout(document, texts, strings, url, (metas.get("og:title", ""), title))
-            printed = PrintedDates(document, layout, url, language, now)
-            shown = _possible(printed.read(DateKind.PUBLISHED in kinds), now)
-            if any(each.kind is DateKind.PUBLISHED and each.score > SURE for each in shown):
-                # A meta tag named only "date" may as well tell when the page was rendered.
-                found = [each for each in found if each.score > MARKUP]
-            found += shown
+    found = _possible(_marked(nodes, metas, url, language), now)
+    kinds = {each.kind for each in found if each.score > MARKUP}
+    if selector and (selected := _possible(_selected(document, selector, language), now)):
+        latest = max(each.time for each in selected)
+        found = selected + [each for each in found if each.time <= latest]
+    elif len(kinds) < 2:
+        layout = Layout(document, texts, strings, url, (metas.get("og:title", ""), title))
+        printed = PrintedDates(document, layout, url, language, now)
+        shown = _possible(printed.read(DateKind.PUBLISHED in kinds), now)
+        if any(each.kind is DateKind.PUBLISHED and each.score > SURE for each in shown):
+            # A meta tag named only "date" may as well tell when the page was rendered.
+            found = [each for each in found if each.score > MARKUP]
+        found += shown
     if all(each.score < SURE for each in found):
         found += _possible(_scripted(document, language), now)
+    if not found:
+        return PageDates()
     kept = _best(found)
     modified, published = choose(kept)
     return PageDates(modified and modified.time, published and published.time, pack(kept))
@@ -81,14 +83,13 @@ def _language_of(document: Document, title: str) -> str:
 
 def _selected(document: Document, selector: str, language: str) -> Iterator[Candidate]:
     for element in document.select(selector)[: _KEPT[DateKind.PUBLISHED]]:
-        value = element.attr("datetime") or element.attr("content") or element.attr("title") or ""
-        text = " ".join(element.text[:2000].split())
+        value, text = value_of(element) or "", squeezed(element.text)
         if (time := read_value(value, language)) is not None:
             yield Candidate(DateKind.MODIFIED, time, BY_RULE, selector, value)
+            continue
         for date in find_dates(text, language):
-            if label_of(text[: date.start], "") is not Label.FOREIGN:
-                shown = text[date.start : date.end]
-                yield Candidate(DateKind.MODIFIED, date.time, BY_RULE, selector, shown)
+            shown = text[date.start : date.end]
+            yield Candidate(DateKind.MODIFIED, date.time, BY_RULE, selector, shown)
 
 
 def _marked(

@@ -43,6 +43,7 @@ _CHANGE = re.compile(
     r"|nder[tu]|earbeitet|Stand\b|à jour|ctualiza|ggiorna|tualizado|ijgewerkt|бновлено|PDATE"
 )
 _LABEL_AFTER = re.compile(r"\s?(?:(更新|修改)|发布|发表)(?![\w:：])")
+_TRAILS_A_DATE = re.compile(r"[0-9日]\s?(?:更新|修改|发布|发表)$")
 _BYLINE = re.compile(
     r"[来來]源|作者|[编編][辑輯]|记者|[浏瀏][览覽]|[点點][击擊]|[阅閱][读讀]|[评評][论論]|人气|字号|分类|原创|发布[人者]"
     r"|\b(?:by|von|par|por|door|author|autor|posted|published|veröffentlicht|comments?|kommentare?"
@@ -69,10 +70,12 @@ _STATE_CLASS = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category)[-_]\S*")
 
 def label_of(before: str, after: str) -> Label | None:
     """The label that stands right beside a date."""
-    if before and (match := _LABEL.search(before[-_REACH:].lower())):
-        return Label(match.lastgroup)
-    if match := _LABEL_AFTER.match(after):
-        return Label.MODIFIED if match[1] else Label.PUBLISHED
+    leading = _LABEL.search(before[-_REACH:].lower()) if before else None
+    trailing = _LABEL_AFTER.match(after)
+    if trailing and (not leading or _TRAILS_A_DATE.search(before[-8:])):
+        return Label.MODIFIED if trailing[1] else Label.PUBLISHED
+    if leading:
+        return Label(leading.lastgroup)
     if _ABOUT_THE_PAGE.match(before.lower()) and _WAS_PUBLISHED.search(before + after[:_REACH]):
         return Label.PUBLISHED
     return None
@@ -92,7 +95,7 @@ def is_prose(before: str, after: str, label: Label | None) -> bool:
     is_labelled = label in (Label.MODIFIED, Label.PUBLISHED)
     if is_labelled and len(before) < 80 and _ABOUT_THE_PAGE.match(before.lower()):
         return False
-    if is_labelled and before.endswith((":", "：")):
+    if label and before.endswith((":", "：")) and (is_labelled or has_byline_words(before)):
         return "。" in before
     if is_labelled and len(before.split()) <= 3:
         return "。" in before or (len(before) > 5 and "。" in after)

@@ -89,13 +89,14 @@ class Layout:
                 return
 
     def index_of(self, element: Element) -> int | None:
-        """The first text in the element, or after it if it has none."""
+        """The first text in the element, else the next after it, else the page's last."""
         for nodes in (element.descendants, element.following):
             for node in islice(nodes, _DEEPEST):
                 if isinstance(node, Text) and (key := node.data.strip()[:_KEY_LENGTH]):
-                    found = islice(self.holding(key), _DEEPEST)
-                    return next((index for index in found if self.texts[index] == node), None)
-        return None
+                    for index in islice(self.holding(key), _DEEPEST):
+                        if self.texts[index] == node:
+                            return index
+        return len(self.strings) - 1 if self.strings else None
 
     def gap(self, index: int) -> Gap | None:
         """To the nearest headline; None if that is far off."""

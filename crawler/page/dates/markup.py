@@ -58,7 +58,9 @@ def marked_dates(
 def scripted_date(document: Document) -> str | None:
     """The time of publication in the data of a page that a script draws, if there is just one."""
     values: dict[str, str] = {}
-    for script in document.select("script:not([src]):not([type*='ld+json'])"):
+    for script in document.select("script"):
+        if "ld+json" in (script.attr("type") or ""):
+            continue
         for match in _IN_SCRIPT.finditer(script.text):
             values.setdefault(match[1][:10], match[1])
             if len(values) > 1:

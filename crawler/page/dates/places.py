@@ -11,8 +11,26 @@ from crawler.page.dates.layout import Layout, line_around, squeezed
 from crawler.page.dates.written import find_dates, read_value
 from crawler.page.times import plausible
 
-_YEARS = (re.compile(r"20[0-9][0-9](?![0-9])"), re.compile(r"199[5-9](?![0-9])"))
-_MAY_BE_A_DATE = re.compile(r"[0-9](?:[-/.月][0-9]{1,2}[-/.日]|[0-9]{3}|.{0,8}(?:前|ago))|[昨前]天")
+# These run over the whole page, so each starts with fixed characters, which is fastest.
+_BESIDE_A_YEAR = r"(?:\s?[-/.年년]\s?[0-9]|(?<=[\s\0,./-]....)(?![0-9]))"
+_YEARS = [re.compile(year + _BESIDE_A_YEAR) for year in ("20[0-9][0-9]", "199[5-9]")]
+_SHORT_YEARS = {mark: re.compile(rf"\{mark}[0-9][0-9]?\{mark}[0-9]") for mark in "-/."}
+_LIKE_A_DATE = re.compile(
+    r"""[0-9] (?: \s?[-/.年년]\s?[0-9][0-9]?\s?[-/.月월]\s?[0-9]
+                | [^0-9]{0,20}?[\s,./-](?:19|20)[0-9][0-9] )""",
+    re.VERBOSE,
+)
+_LIKE_A_PART = re.compile(r"(?:[^0-9]+[\s,])?(?:19|20)[0-9]{2}(?:[-/.][0-9]{2})?")
+_YEAR, _MONTH, _DAY = r"(?P<year>20[0-9]{2})", r"(?P<month>[01][0-9])", r"(?P<day>[0-3][0-9])"
+_NUMERIC_PARTS = [
+    re.compile(rf"(?<![\w:./-]){parts}(?![\w:./-])")
+    for parts in (
+        f"{_YEAR} {_MONTH}[-/.]{_DAY}",
+        f"{_MONTH}[-/.]{_DAY} {_YEAR}",
+        f"{_DAY} {_YEAR}[-/.]{_MONTH}",
+        f"{_YEAR}[-/.]{_MONTH} {_DAY}",
+    )
+]
 _LONGEST_TEXT = 300
 _LONGEST_LABEL = 24
 _LONGEST_PART = 12
@@ -41,26 +59,34 @@ class DateFinder:
     def __init__(self, layout: Layout, language: str, now: float) -> None:
         self._layout, self._language, self._now = layout, language, now
 
-    def texts_with_years(self) -> Iterator[int]:
-        joined, strings = self._layout.joined, self._layout.strings
+    def texts_like_dates(self, indexes: Iterable[int] | None = None) -> list[int]:
+        """Of the whole page, only those whose year is written in full."""
+        strings, found = self._layout.strings, []
+        for index in self._texts_with_years() if indexes is None else indexes:
+            text = strings[index].strip()
+            if len(text) < _LONGEST_TEXT and (
+                _LIKE_A_DATE.search(text)
+                or (len(text) <= _LONGEST_PART and _LIKE_A_PART.fullmatch(text))
+            ):
+                found.append(index)
+        return found
+
+    def may_have_short_years(self) -> bool:
+        joined = self._layout.joined
+        return any(mark in joined and short.search(joined) for mark, short in _SHORT_YEARS.items())
+
+    def _texts_with_years(self) -> Iterator[int]:
+        joined, count = self._layout.joined, len(self._layout.strings)
         for year in _YEARS:
             index = start = 0
             for _text in range(_MOST_TEXTS):
                 if not (match := year.search(joined, start)):
                     break
                 index += joined.count("\0", start, match.start())
-                if index < len(strings) and len(strings[index].strip()) < _LONGEST_TEXT:
+                if index < count:
                     yield index
-                if (start := joined.find("\0", match.end())) < 0:
+                if (start := joined.find("\0", match.start())) < 0:
                     break
-
-    def texts_like_dates(self, indexes: Iterable[int]) -> Iterator[int]:
-        """Also finds short years and "3 days ago", but is too slow for a whole page."""
-        strings = self._layout.strings
-        for index in indexes:
-            text = strings[index].strip()
-            if len(text) < _LONGEST_TEXT and _MAY_BE_A_DATE.search(text):
-                yield index
 
     def in_attributes(self, elements: Iterable[Element]) -> Iterator[Place]:
         for element in islice(elements, _MOST_ELEMENTS):
@@ -82,8 +108,6 @@ class DateFinder:
         found = self._in_attribute(place.element, place.value) if place.value else []
         if not found:
             found = self._in_text(place.at)
-        if not found and not place.value and (value := value_of(place.element)):
-            found = self._in_attribute(place.element, value)  # The tooltip of "3 days ago".
         return [date for date in found if plausible(date.time, self._now)]
 
     def _in_attribute(self, element: Element, value: str) -> list[ShownDate]:
@@ -121,6 +145,8 @@ class DateFinder:
             for parts in (strings[max(0, at - 4) : at], strings[at + 1 : at + 6])
         )
         line = f"{before} {text} {after}"
+        for parts in _NUMERIC_PARTS:
+            line = parts.sub(r"\g<year>-\g<month>-\g<day>", line)
         return [
             ShownDate(date.time, line[date.start : date.end], "", "", 0)
             for date in find_dates(line, self._language)

@@ -22,6 +22,13 @@ from crawler.page.dates.layout import Elsewhere, Gap, Layout, names_of
 from crawler.page.dates.places import DateFinder, Place, ShownDate
 from crawler.page.slots import slot_of
 
+_MARKED = (
+    "time",
+    "meta[itemprop^=date]",
+    "abbr[title*='20']",
+    "span:is([itemprop^=date], [title^='20'])",  # Such as the tooltip of "3 days ago".
+)
+"""One tag each, which the parser looks up without walking the tree."""
 _TEXTS_ABOVE = 8
 _TEXTS_BELOW = 12
 _MOST_SLOTS = 24
@@ -61,9 +68,10 @@ class PrintedDates:
         Most pages have a plain byline, and then the rest is searched only for a modification.
         """
         finder, document = self._finder, self._document
-        with_years = list(finder.texts_with_years())
-        elements = [*document.select("time"), *document.select("abbr[title]")]
-        elements += (meta for meta in document.select("meta[itemprop]") if _is_microdata(meta))
+        with_years = finder.texts_like_dates()
+        elements = [element for selector in _MARKED for element in document.select(selector)]
+        if not with_years and not elements and not finder.may_have_short_years():
+            return []
         modified = [index for index in with_years if self._may_be_modified(index)]
         if is_published_known:
             elements = [each for each in elements if _kind_of(each, None) is DateKind.MODIFIED]
@@ -73,11 +81,10 @@ class PrintedDates:
         marked = list(finder.in_attributes(elements))
         if is_published_known:
             return self._scored(finder.places(modified, marked))
-        near = list(finder.texts_like_dates(self._near_the_headline()))
+        near = finder.texts_like_dates(self._near_the_headline())
         found = self._scored(finder.places(near + modified, marked))
         if any(each.kind is DateKind.PUBLISHED and each.score >= BYLINE for each in found):
             return found
-        marked += finder.in_attributes(filter(_is_microdata, document.select("[itemprop]")))
         found = self._scored(finder.places(near + with_years, marked))
         lists = [each for each in found if each.kind is DateKind.LIST]
         if lists and not self._layout.headlines:

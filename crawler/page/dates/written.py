@@ -27,6 +27,9 @@ _MONTHS = {
     for number, names in enumerate(_MONTH_NAMES, 1)
     for name in (names[:3], *names.split())
 }
+_NUMERALS = (*"一二三四五六七八九十", "十一", "十二")
+_MONTHS |= {f"{numeral}月": number for number, numeral in enumerate(_NUMERALS, 1)}
+_CHINESE_MONTH = r"(?:[0-9][0-9]?\s?|十?[一二三四五六七八九十])月"
 _ORDINAL = r"(?:st|nd|rd|th|er|[.º°])?"
 _YEAR = r"(?:19|20)[0-9]{2}"
 _NUMBER = re.compile(r"[0-9]+")
@@ -37,14 +40,16 @@ _DATE = re.compile(
       | (?<![0-9][-/.]) (?P<a>[0-9][0-9]?) \s?(?P<mark>[-/.年])\s? (?P<b>[0-9][0-9]?)
             \s?(?:(?P=mark)|月)\s? (?P<c>{_YEAR}(?!:)|[0-9][0-9]) 日?
       | (?P<day>[0-9][0-9]?) {_ORDINAL}
-            (?: [-\s]? (?:de\s|of\s)? (?P<month>[^\W\d]{{3,12}}|[0-9][0-9]?\s?月)
+            (?: [-\s]? (?:de\s|of\s)? (?P<month>[^\W\d]{{3,12}}|{_CHINESE_MONTH})
                 [.,]{{0,2}} [-\s]? (?:del?\s)?
               | \s?,\s? | \s )
             (?P<year>{_YEAR})
     ) (?! [0-9](?![0-9]?:) | [-/.][0-9]+(?![0-9:]) )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_MONTH_BEFORE = re.compile(r"(?<![a-zà-ÿ])([a-zà-ÿ]{3,10}|[0-9][0-9]?\s?月)\.?\s?$", re.IGNORECASE)
+_MONTH_BEFORE = re.compile(
+    rf"(?<![a-zà-ÿ])([a-zà-ÿ]{{3,10}}|{_CHINESE_MONTH})\.?\s?$", re.IGNORECASE
+)
 _CLOCK = re.compile(
     r"""\s?(?:[(（]?(?:星期|周)[一二三四五六日天][)）]?)? [\s,T|@–-]{0,3} (?:at\s|um\s|à\s)?
     (上午|下午|晚上)?\s? ([01]?[0-9]|2[0-3]) [:：时] ([0-5][0-9]) (?:[:：]([0-5][0-9]))?

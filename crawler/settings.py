@@ -1,4 +1,4 @@
-"""Scrapy's settings. docs/api.md says which of them a user may add or change."""
+"""Scrapy's settings. docs/scrapy.md says which of them a user may add or change."""
 
 import sys
 
@@ -26,6 +26,7 @@ CONCURRENT_ITEMS = 1
 
 FEED_EXPORTERS = {"csv": "crawler.engine.feeds.SafeCsvExporter"}
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_MODE = "append"
 
 # The stock parts either repeat the frontier's work or, like the telnet console and the remote
 # control, listen on a port.

@@ -17,6 +17,7 @@ COMMANDS = {
     "status": N_("Show each site's last result and next run."),
     "why": N_("Say whether a URL is listed, and why not."),
     "report": N_("Write the last run's report as HTML or CSV."),
+    "logs": N_("Read access logs, and say what the engines' spiders fetched."),
     "build": N_("Write sitemaps from a list of URLs, with no request."),
     "validate": N_("Check any sitemap against an engine's rules."),
     "move": N_("Move the state of sites from a folder to PostgreSQL."),

@@ -83,8 +83,8 @@ def obey(settings: BaseSettings, options: CrawlOptions, chosen: Collection[str])
     names = [name for name in settings if _is_set(settings, name)]
     if refused := [name for name in names if not _is_obeyed(settings, name)]:
         message = _(
-            "sitecomb cannot obey these Scrapy settings: {names}. Remove them; docs/api.md lists "
-            "those that work, and `sitecomb crawl --help` its own options."
+            "sitecomb cannot obey these Scrapy settings: {names}. Remove them; docs/scrapy.md "
+            "lists those that work, and `sitecomb crawl --help` its own options."
         )
         raise UsageError(message.format(names=", ".join(sorted(refused))))
     values: dict[str, Any] = {}
@@ -139,7 +139,7 @@ def _is_obeyed(settings: BaseSettings, name: str) -> bool:
         return _keeps_our_pipelines(settings)
     if name in _OPTIONS or name.startswith(_LEFT_TO_SCRAPY):
         return True
-    if not hasattr(default_settings, name):
+    if name not in vars(default_settings):
         # Any other name is for the user's own components.
         return not (name.startswith(_FOREIGN) and _is_on(value))
     default = getattr(default_settings, name)
@@ -148,10 +148,7 @@ def _is_obeyed(settings: BaseSettings, name: str) -> bool:
 
 
 def _keeps_our_pipelines(settings: BaseSettings) -> bool:
-    try:
-        pipelines = settings.getwithbase("ITEM_PIPELINES")
-    except (ValueError, TypeError):
-        return False
+    pipelines = settings.getwithbase("ITEM_PIPELINES")
     ours = [pipelines[path] for path in project.ITEM_PIPELINES_BASE]
     return all(isinstance(order, int | float) for order in ours) and ours == sorted(ours)
 

@@ -79,7 +79,7 @@ def _call(node: Node, method: str, service: str, **arguments: str) -> dict[str, 
         answer = {}
     if answer.get("status") != "ok":
         message = _(
-            "The node {node} takes no job ({error}). It needs Scrapyd 1.5 or newer, sitecomb, "
+            "The node {node} takes no job ({error}). It needs Scrapyd 1.6 or newer, sitecomb, "
             "and `sitecomb = crawler.settings` under [settings] in its scrapy.cfg."
         )
         cause = str(answer.get("message") or status).strip().rpartition("\n")[2][:200]

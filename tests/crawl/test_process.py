@@ -1,18 +1,18 @@
-"""The crawl as a process: exit codes, signals, sockets, and faults of its own."""
+"""The crawl as a process: exit codes, signals, sockets, and errors of its own."""
 
+import asyncio
 import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from crawler.crawl import conclude
-from crawler.crawl.job import Job
 from crawler.pipelines.dedupe import DedupePipeline
+from crawler.spiders.sitemap import SitemapSpider
 from tests.support.pages import articles, error, page
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -107,15 +107,18 @@ def test_pipeline_error_fails_the_run_and_loses_no_page(site, crawl, monkeypatch
     assert crawl().listed == 6
 
 
-def test_replies_do_not_pile_up_behind_a_slow_pipeline(site, crawl, monkeypatch):
-    save, waiting = Job.save, []
+def test_responses_do_not_pile_up_behind_a_slow_pipeline(site, crawl, monkeypatch):
+    parse, saved, unsaved = SitemapSpider.parse, [], []
 
-    def slowly(job, observation):
-        time.sleep(0.005)
-        waiting.append(len(site.visits) - len(waiting))
-        save(job, observation)
+    async def slowly(spider, response):
+        # It awaits, because a pipeline that blocks the loop would hold up the requests too.
+        await asyncio.sleep(0.2)
+        unsaved.append(sum("/post/" in target for target in site.targets) - len(saved))
+        saved.extend(url for url in response.responses if "/post/" in url)
+        for request in parse(spider, response):
+            yield request
 
-    monkeypatch.setattr(Job, "save", slowly)
-    site.routes = articles(200)
-    assert crawl().listed == len(waiting) == 201
-    assert max(waiting) < 50
+    monkeypatch.setattr(SitemapSpider, "parse", slowly)
+    site.routes = articles(60)
+    assert crawl(concurrency=4).listed == 61
+    assert 4 <= max(unsaved) <= 8

@@ -106,12 +106,13 @@ def check_in(
     A worker takes only slots that the others have given up, so the limit holds while they come
     and go.
     """
-    paused_until, backoffs, stopped = db.rows(
+    paused_until, backoffs, stopped, learned_limit = db.rows(
         "UPDATE runs SET backoffs = backoffs + ?,"
         " paused_until = CASE WHEN paused_until > ? THEN paused_until ELSE ? END"
-        " WHERE id = ? RETURNING paused_until, backoffs, stopped",
+        " WHERE id = ? RETURNING paused_until, backoffs, stopped, concurrency_limit",
         *(backoffs, paused_until, paused_until, run_id),
     )[0]
+    limit = min(limit, learned_limit or limit)
     others = db.rows("SELECT id, slots FROM workers WHERE id <> ? AND slots IS NOT NULL", worker)
     workers, position = len(others) + 1, sum(other < worker for other, _held in others)
     fair = limit // workers + (position < limit % workers)

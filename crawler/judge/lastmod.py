@@ -56,7 +56,9 @@ class Dater:
         return listing
 
     def _by_trust(self, page: PageState) -> Iterator[SourcedDate]:
-        modified, published = choose_by_site(unpack(page.dates), self._slots)
+        modified = published = None
+        if page.dates:
+            modified, published = choose_by_site(unpack(page.dates), self._slots)
         first = last = header = None
         if modified:
             first = SourcedDate(modified.time, "modified", modified)

@@ -2,6 +2,7 @@
 
 import time
 from functools import cached_property
+from typing import Any
 
 from crawler.clock import DAY
 from crawler.judge.lastmod import NEXT_NIGHT, Dater, was_rebuilt
@@ -48,18 +49,16 @@ class Listings:
             run=self._run_id,
             first_depth=depth,
             depth=depth,
-            article=page.article,
             changed_at=page.answered_at,
             changed_run=self._run_id,
-            fingerprint=page.fingerprint,
-            rendered=page.rendered,
+            **_copied_from(page),
         )
-        return _brought_up_to_date(self._dater.first(listing, page), page)
+        return self._dater.first(listing, page)
 
     def _updated(self, listing: ListingRow, page: PageState, is_complete: bool) -> ListingRow:
         if is_complete and page.depth is not None:
             listing = listing._replace(depth=page.depth)
-        return _brought_up_to_date(self._dater.again(listing, page, self._run_id), page)
+        return self._dater.again(listing, page, self._run_id)._replace(**_copied_from(page))
 
     def _correct_future_times(self) -> None:
         """A clock that went back may itself be the wrong one, so it must last into a second night.
@@ -72,14 +71,14 @@ class Listings:
             listings.correct_future_times(self._db, self._profile, now, instead=since)
 
 
-def _brought_up_to_date(listing: ListingRow, page: PageState) -> ListingRow:
-    return listing._replace(
-        article=page.article,
-        fingerprint=page.fingerprint,
-        rendered=page.rendered,
-        device=page.device,
-        extras=page.extras,
-        dates=page.dates,
-        header_time=page.header_time,
-        sitemap_time=page.sitemap_time,
-    )
+def _copied_from(page: PageState) -> dict[str, Any]:
+    return {
+        "article": page.article,
+        "fingerprint": page.fingerprint,
+        "rendered": page.rendered,
+        "device": page.device,
+        "extras": page.extras,
+        "dates": page.dates,
+        "header_time": page.header_time,
+        "sitemap_time": page.sitemap_time,
+    }

@@ -39,7 +39,7 @@ _LABEL = re.compile(
     r"|(?P<plain>时间|時間|日期|\b(?:date|datum|fecha|data)\b))" + _FILLER
 )
 _CHANGE = re.compile(
-    r"更新|修[改订訂]|[编編][辑輯][于於时時日]|[后後近次][编編]|pdate|odifi|dited|evised|hanged|ktualisier"
+    r"更新|修[改订訂]|[编編][辑輯][于於时時日]|[后後近次][编編由]|pdate|odifi|dited|evised|hanged|ktualisier"
     r"|nder[tu]|earbeitet|Stand\b|à jour|ctualiza|ggiorna|tualizado|ijgewerkt|бновлено|PDATE"
 )
 _LABEL_AFTER = re.compile(r"\s?(?:(更新|修改)|发布|发表)(?![\w:：])")
@@ -53,6 +53,7 @@ _ABOUT_THE_PAGE = re.compile(
     r"\W*(?:(?:this|diese[rs]?|cet(?:te)?|est[ae])\s(?:entry|post|article|page|story|beitrag|eintrag"
     r"|artikel|seite|entrée|entrada|página)|la dernière|[本此该](?:文|帖|页|頁|条目|站原创))"
 )
+_WAS_EDITED = re.compile(r"最[后後]由")
 _WAS_PUBLISHED = re.compile(r"posted|published|veröffentlicht|geschrieben|publié|发[表布]")
 _SENTENCE = re.compile(r"[，。；！？]")
 _WORD = re.compile(r"(?<!\S)[a-zà-ÿ]{2,}\b")
@@ -76,8 +77,12 @@ def label_of(before: str, after: str) -> Label | None:
         return Label.MODIFIED if trailing[1] else Label.PUBLISHED
     if leading:
         return Label(leading.lastgroup)
-    if _ABOUT_THE_PAGE.match(before.lower()) and _WAS_PUBLISHED.search(before + after[:_REACH]):
-        return Label.PUBLISHED
+    if _ABOUT_THE_PAGE.match(before.lower()):
+        sentence = before + after[:_REACH]
+        if _WAS_EDITED.search(sentence):
+            return Label.MODIFIED
+        if _WAS_PUBLISHED.search(sentence):
+            return Label.PUBLISHED
     return None
 
 

@@ -24,7 +24,7 @@ from crawler.page.slots import slot_of
 
 _MARKED = (
     "time",
-    "meta[itemprop^=date]",
+    *(f"{tag}[itemprop^=date]" for tag in ("meta", "div", "p")),
     "abbr[title*='20']",
     "span:is([itemprop^=date], [title^='20'])",  # Such as the tooltip of "3 days ago".
 )

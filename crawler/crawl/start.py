@@ -1,6 +1,5 @@
 """From the address that the user typed to the origin and start page that answer."""
 
-import time
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from crawler.crawl.documents import UnreachableError, fetch_robots, may_redirect
 from crawler.crawl.fetcher import Fetcher
 from crawler.errors import SitecombError
 from crawler.exporters.profiles import PROFILES
+from crawler.fetch.jumps import jump_target
 from crawler.fetch.messages import Request, Response, TransportError
 from crawler.fetch.redirects import RedirectChain
 from crawler.fetch.retries import is_failure, redirect_target
@@ -16,10 +16,8 @@ from crawler.fetch.robots import Robots
 from crawler.fetch.throttle import Throttle
 from crawler.i18n import _
 from crawler.judge.url_filter import robot_name
-from crawler.page.read import read_page
 from crawler.store import metadata, pages
 from crawler.store.database import Database
-from crawler.urls.resolve import resolve
 from crawler.urls.rules import UrlRules
 from crawler.urls.site import Site, origin_of, same_host
 
@@ -117,10 +115,7 @@ class Starter:
 
 def _refreshes_to(response: Response, url: str) -> str | None:
     """Hosting without redirects sends the bare domain to its www by a meta refresh or a script."""
-    if response.status != 200 or not response.is_html or response.transport_error:
-        return None
-    page = read_page(response.body, url, response.headers, now=time.time())
-    target = page.refresh and resolve(page.refresh, page.base, page.encoding)
+    target = jump_target(response, url) if response.status == 200 else None
     moves = target and origin_of(target) != origin_of(url) and may_redirect(url, target)
     return target if moves else None
 

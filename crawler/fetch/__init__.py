@@ -1,1 +1,1 @@
-"""Asking the site for pages: transport, robots.txt, pacing and retries."""
+"""Requests: transport, cookie gates, robots.txt, throttling and retries."""

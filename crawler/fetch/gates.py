@@ -15,6 +15,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.fetch.cookies import cookies_set_by
+from crawler.fetch.jumps import jump_target
 from crawler.fetch.messages import Request, Response
 from crawler.fetch.redirects import RedirectChain
 from crawler.fetch.retries import is_failure, redirect_target
@@ -112,7 +113,7 @@ class CookieGates:
                 if not self.may_be_gated(request, response):
                     return response
             if not request.cookies:
-                target = redirect_target(response, url) or url
+                target = _target(url, response) or url
                 if not gates.is_worth_a_trial(_detour(url, response) or "", _names(target, url)):
                     return response
                 return await self._trial(gates, request, response)
@@ -173,7 +174,8 @@ class CookieGates:
                 response = await self._send_with(hop, cookies | offered)
                 offered |= _cookies_of(response)
                 hops += 1
-            chain.follow(response, may_follow)
+            if (target := _target(address, response)) and may_follow(target):
+                chain.go_to(target)
         if hops == 0:
             comes_back = _detour(url, response) == _RELOAD
         else:
@@ -197,16 +199,22 @@ class CookieGates:
         return await self._send(replace(request, cookies=dict(cookies)))
 
 
-def _detour(url: str, response: Response) -> str | None:
-    """Where the response sends a client within the origin, alike for all the pages of one gate."""
+def _target(url: str, response: Response) -> str | None:
+    """Where the response sends a client. A stub that names no other URL is taken to reload."""
     if target := redirect_target(response, url):
-        if target == url:
-            return _RELOAD
-        if origin_of(target) != origin_of(url):
-            return None
-        path, _mark, query = target_of(target).partition("?")
-        return f"{'' if path == _path(url) else path}?{_PARAMETER_VALUE.sub('', query)}"
-    return _RELOAD if _is_stub(response) else None
+        return target
+    return (jump_target(response, url) or url) if _is_stub(response) else None
+
+
+def _detour(url: str, response: Response) -> str | None:
+    """That target if it is within the origin, in a form that all the pages of one gate share."""
+    target = _target(url, response)
+    if target is None or origin_of(target) != origin_of(url):
+        return None
+    if target == url:
+        return _RELOAD
+    path, _mark, query = target_of(target).partition("?")
+    return f"{'' if path == _path(url) else path}?{_PARAMETER_VALUE.sub('', query)}"
 
 
 def _signature(url: str, response: Response) -> _Signature:
@@ -217,9 +225,11 @@ def _signature(url: str, response: Response) -> _Signature:
 
 
 def _is_stub(response: Response) -> bool:
-    """A small page that loads itself again, with at most a "click here". Any status will do."""
+    """A small page that reloads or jumps, with at most a "click here". Any status will do."""
     body = response.body
-    if len(body) > _LARGEST_STUB or body.count(b"<a ") > 1 or response.transport_error:
+    if len(body) > _LARGEST_STUB or response.transport_error:
+        return False
+    if body.find(b"<a ", body.find(b"<a ") + 1) > 0:
         return False
     return "refresh" in response.headers or (response.is_html and bool(_RELOADS.search(body)))
 

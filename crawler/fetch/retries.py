@@ -1,4 +1,4 @@
-"""Which responses say nothing about the page, and when to ask again."""
+"""Which responses say nothing about the page, and when to retry."""
 
 import time
 from email.utils import parsedate_to_datetime

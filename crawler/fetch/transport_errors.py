@@ -41,7 +41,7 @@ _ADVICE = {
         "or newer, or use an http:// address."
     ),
     TransportError.RENEGOTIATION: N_(
-        "The TLS of {url} lacks secure renegotiation (RFC 5746). Browsers overlook that, but "
+        "The TLS of {url} lacks secure renegotiation ({detail}). Browsers overlook that, but "
         "OpenSSL refuses it. Turn it on in the server, load balancer or firewall that holds the "
         "certificate, or go past that device with --resolve."
     ),
@@ -81,7 +81,7 @@ def classify(
     """The error and its detail. libcurl's words about a proxy can quote its password."""
     transport_error = _TRANSPORT_ERRORS.get(code, TransportError.CUT)
     if "legacy renegotiation" in message:
-        transport_error = TransportError.RENEGOTIATION
+        return TransportError.RENEGOTIATION, "RFC 5746"
     if proxied:
         if (tunnel := curl.getinfo(pycurl.HTTP_CONNECTCODE)) >= 300:
             return TransportError.PROXY, f"HTTP {tunnel}"

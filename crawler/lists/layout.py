@@ -78,7 +78,7 @@ def find_table(
     usual = Counter(len(row) for _n, row in body).most_common(1)[0][0]
     width = len(header) if len(header) > 1 else usual
     if len(header) < 2 and url == 0 and separator != "\t":
-        _doubt_separator(body, separator, named_table, on_problem)
+        _warn_of_cut_urls(body, separator, named_table, on_problem)
     date = _date_column([row for _n, row in body], header, width, on_problem)
     order = None if date is None else day_comes_first(_at(row, date) for _n, row in body)
     first_line = header_line + 1 if header else body[0][0]
@@ -133,7 +133,7 @@ def _stands_alone(cell: str, base: str | None) -> bool:
     return not cell or " " in cell or not cell.isascii() or is_date(cell) or is_address(cell, base)
 
 
-def _doubt_separator(
+def _warn_of_cut_urls(
     body: list[tuple[int, Row]], separator: str, expected: bool, on_problem: Callable[[str], None]
 ) -> None:
     """With no header, say so if what is cut off could be part of the URL."""

@@ -183,9 +183,9 @@ class Tab:
             self._cut_short.set_result(response)
 
 
-def _is_elsewhere(asked: str, reached: str) -> bool:
+def _is_elsewhere(requested: str, reached: str) -> bool:
     """A page that only writes its state into the fragment or the query, as ?page=1, stays."""
-    old, new = urlsplit(asked), urlsplit(reached)
+    old, new = urlsplit(requested), urlsplit(reached)
     if old[:2] != new[:2] or unquote(old.path, "latin-1") != unquote(new.path, "latin-1"):
         return True
     before, after = ({*parse_qsl(url.query, True, encoding="latin-1")} for url in (old, new))

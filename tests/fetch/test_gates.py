@@ -30,6 +30,9 @@ GATES = {
     "detour": lambda target, _cookie: redirect(f"/check?back={quote(target)}", 302),
     "detour_to_the_start": lambda _target, _cookie: redirect("/check", 302),
     "detour_with_a_page": lambda _target, _cookie: redirect("/wait", 302),
+    "detour_by_a_page": lambda target, _cookie: stub(
+        f'<meta http-equiv="refresh" content="0; url=/check?back={quote(target)}">'
+    ),
     "test_in_the_query": lambda target, cookie: redirect(target + "?detect=1", 302, cookie),
     "script": lambda _target, cookie: stub(RELOAD, 200, cookie),
     "meta": lambda _target, cookie: stub('<meta http-equiv="refresh" content="0">', 503, cookie),
@@ -108,14 +111,10 @@ def test_a_language_that_is_kept_in_the_gates_session_costs_no_page(site, crawl)
             return redirect(visit.target, 302, {"Set-Cookie": f"id={next(numbers)}"})
         if visit.target == "/en/":
             english.add(session)
-            return page()
-        if visit.target not in ALL:
-            return error(404)
-        return redirect("/en/", 301) if session in english else page("/en/", *PATHS)
+            return page(*PATHS)
+        return redirect("/en/", 301) if session in english else page("/en/")
 
-    site.fallback = answer
-    site.routes = {"/": lambda visit: page("/en/") if cookies_of(visit) else answer(visit)}
-    site.routes["/en/"] = lambda visit: (answer(visit), page(*PATHS))[bool(cookies_of(visit))]
+    site.routes = dict.fromkeys(ALL | {"/en/"}, answer)
     crawl(concurrency=1)
     assert crawl.listed() == ALL | {"/en/"}
 

@@ -12,7 +12,7 @@ def options_with(**values):
 
 
 def fetch_all(*requests, together=False, **options):
-    """The replies that one client gets to `asks`, which may be plain URLs."""
+    """The responses that one client gets to `requests`, which may be plain URLs."""
     requests = [Request(request) if isinstance(request, str) else request for request in requests]
 
     async def run():

@@ -58,11 +58,15 @@ class LinkCache:
         self._origin = origin
         self._root = origin + "/"
         self._normalise = rules.normalise
+        self._learned, self._version = rules.learned, rules.learned.version
         self._memory = _Memory()
         """Of hrefs that mean the same on every page of the origin. A page's own path is one."""
 
     def split(self, page: Page) -> tuple[set[int], list[str]]:
         """The page's links in the site: the ids that are remembered, and the URLs of the rest."""
+        if self._version != self._learned.version:
+            self._version = self._learned.version
+            self.clear()
         path, hrefs = self._key(page.base), page.hrefs
         memory = self._memory if path.startswith("/") else _Memory()
         found = list(map(memory.recent.get, hrefs))

@@ -3,6 +3,7 @@
 from crawler.config.options import CrawlOptions
 from crawler.exporters.profiles import PROFILES
 from crawler.fetch.robots import Robots
+from crawler.judge.spelling import Spelling
 from crawler.reasons import Reason, Verdict
 from crawler.store import hosts
 from crawler.store.database import Database
@@ -19,6 +20,7 @@ def robot_name(options: CrawlOptions) -> str:
 class UrlFilter:
     def __init__(self, db: Database, plan: Plan, options: CrawlOptions) -> None:
         self.rules = UrlRules(plan.origin, plan.folder, options)
+        self.spelling = Spelling(db, plan.run_id, self.rules.learned)
         self.robot = robot_name(options)
         self._db = db
         self._start = plan.start
@@ -39,8 +41,9 @@ class UrlFilter:
         return self.refusal_by_rules(url) or self.refusal_by_robots(url, self.robot)
 
     def refusal_by_rules(self, url: str) -> Verdict | None:
-        if (normalised := self.rules.normalise(url)) != url and url != self._start:
-            return Verdict(Reason.OUT_OF_SCOPE, normalised or "")
+        # A known address with a learned parameter counts until its twin has taken its place.
+        if (tidied := self.rules.tidy(url)) != url and url != self._start:
+            return Verdict(Reason.OUT_OF_SCOPE, tidied or "")
         return self.rules.refusal(url)
 
     def refusal_by_robots(self, url: str, robot: str) -> Verdict | None:

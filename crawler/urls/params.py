@@ -12,14 +12,13 @@ _TRACKING = """
     spm spm_id_from vd_source ali_trackid isappinstalled
 """
 _SESSIONS = "phpsessid jsessionid aspsessionid[a-z]* asp.net_sessionid cfid cftoken oscsid zenid"
-# Names that are also given to real content, and so count only with such a value.
-_BY_VALUE = """
-    sid=[0-9a-f]{32} sess(?:ion)?_?id=[0-9a-z]{24,64} from=(?:timeline|singlemessage|groupmessage)
-"""
 _NAMES = "|".join((_TRACKING + _SESSIONS).split())
-_NOISE = rf"(?:(?:{_NAMES})(?:=|&|\Z)|(?:{'|'.join(_BY_VALUE.split())})(?:&|\Z))"
+_NOISE = rf"(?:(?:{_NAMES})(?:=|&|\Z)|from=(?:timeline|singlemessage|groupmessage)(?:&|\Z))"
+PRESUMED_SESSION = r"(?i:sid=[0-9a-f]{32}|sess(?:ion)?_?id=[0-9a-z]{24,64})(?:&|\Z)"
+"""Some sites give their pages such ids. A crawl checks that: see `urls.learned`."""
 _NOISY_PARAM = re.compile(_NOISE)
 _NOISY_QUERY = re.compile("&" + _NOISE)
+_IS_PRESUMED_SESSION = re.compile(PRESUMED_SESSION).match
 # Java's path parameter, and the folder that ASP.NET adds for clients without cookies.
 # After dots it stays, or what is left would climb out of the folder.
 _PATH_SESSION = re.compile(
@@ -32,7 +31,13 @@ def is_noise(param: str) -> bool:
     return _NOISY_PARAM.match(param.lower()) is not None
 
 
-def without_noise(url: str, unwanted: Callable[[str], bool] = is_noise) -> str:
+def without_noise(url: str) -> str:
+    """Where there is no site to ask, what looks like a session id goes too."""
+    url = without_sure_noise(url)
+    return without_params(url, _IS_PRESUMED_SESSION) if "?" in url else url
+
+
+def without_sure_noise(url: str, unwanted: Callable[[str], bool] = is_noise) -> str:
     """Drop session ids from the path, and the `unwanted` pairs from the query."""
     path, mark, query = url.partition("?")
     if ";" in path or "(" in path:

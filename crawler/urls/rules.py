@@ -9,7 +9,8 @@ from crawler.reasons import Reason, Verdict
 from crawler.urls.clutter import ClutterTable, Folds
 from crawler.urls.escapes import comparable
 from crawler.urls.globs import Glob, any_of
-from crawler.urls.params import is_noise, without_noise
+from crawler.urls.learned import LearnedParameters
+from crawler.urls.params import is_noise, without_sure_noise
 from crawler.urls.site import origin_of, port_of, same_domain, same_host, target_of
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class _ParamRule(NamedTuple):
 
 
 class UrlRules:
-    """Every method takes a resolved URL; all but `normalise` take one that `normalise` returned."""
+    """Every method takes a resolved URL; all but `normalise` and `tidy` take one of the site's."""
 
     def __init__(self, origin: str, folder: str, options: "CrawlOptions") -> None:
         self._origin = origin
@@ -53,6 +54,7 @@ class UrlRules:
         self._never_requested = ClutterTable("never_requested", with_software, self._folder)
         self._followed_only = ClutterTable("followed_only", with_software, self._folder)
         self._folds = Folds(with_software)
+        self.learned = LearnedParameters(origin)
 
         glob = partial(Glob, origin=origin)
         self._allow = [*map(glob, options.allow)]
@@ -87,6 +89,20 @@ class UrlRules:
 
     def normalise(self, url: str) -> str | None:
         """The URL as this site spells it, or None if it is not the site's."""
+        page, learned = self.tidy(url), self.learned
+        if page is None or "?" not in page or not learned.may_drop(page):
+            return page
+        drops = []
+        while page and (drop := learned.first_drop(page, self.keeps)):
+            drops.append(drop)
+            page = self.tidy(drop[1].twin)
+        if page and learned.on_drop:
+            for parameter, found in drops:
+                learned.on_drop(parameter, found, page)
+        return page
+
+    def tidy(self, url: str) -> str | None:
+        """Like `normalise`, but it keeps the parameters that only this site's answers rule out."""
         origin = self._origin
         if not url.startswith(self._root):
             found = origin_of(url)
@@ -100,8 +116,9 @@ class UrlRules:
         if len(url) > LONGEST_KEPT:
             return None
         # A shorter address may match rules that the longer one did not.
-        while (shorter := self._tidied(origin, url)) != url:
-            url = shorter
+        if "?" in url or ";" in url or "(" in url or self._folds.may_apply(url):
+            while (shorter := self._tidied(origin, url)) != url:
+                url = shorter
         if self._folder == "/" or origin != self._origin:
             return url
         return url if comparable(url[len(origin) :]).startswith(self._folder) else None
@@ -131,6 +148,11 @@ class UrlRules:
     def allowed(self, url: str) -> bool:
         """Whether the user vouches that this is no trap, soft 404 or clutter."""
         return _any_matches(self._allow, url)
+
+    def keeps(self, url: str, name: str) -> bool:
+        """Whether the user has ruled on this parameter, so that nothing learned may drop it."""
+        rules = (rule for rule in self._params if rule.keep and rule.keep.match(comparable(name)))
+        return self.allowed(url) or any(rule.glob.matches(url) for rule in rules)
 
     def renders(self, url: str) -> bool:
         return self._render_all or _any_matches(self._render, url)
@@ -163,9 +185,9 @@ class UrlRules:
         target = url[len(origin) :]
         if self._params and "?" in target:
             rules = [rule for rule in self._params if rule.glob.matches(url)]
-            target = without_noise(target, partial(_is_unwanted, rules))
+            target = without_sure_noise(target, partial(_is_unwanted, rules))
         else:
-            target = without_noise(target)
+            target = without_sure_noise(target)
         page = self._folds.apply(target)
         return origin + (target if page == target or self.allowed(origin + target) else page)
 

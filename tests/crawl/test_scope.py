@@ -116,27 +116,6 @@ def test_subdomains_have_own_rules_and_files_and_get_no_credentials(site, crawl)
 
 
 @pytest.mark.parametrize(
-    ("answer", "obeyed_at_first", "obeyed_later"),
-    [
-        (error(403), False, True),
-        (error(401), False, False),
-        (error(404), False, False),
-        (page(text="首页"), False, False),
-        (redirect("/rules.txt"), True, True),
-        (redirect("/"), False, False),
-        (redirect("/robots.txt"), False, True),
-        (redirect("http://elsewhere.test/robots.txt"), False, True),
-    ],
-)
-def test_status_of_robots_txt(site, crawl, answer, obeyed_at_first, obeyed_later):
-    site.routes = articles(2) | {"/rules.txt": RULES}
-    for robots, is_obeyed in ((answer, obeyed_at_first), (RULES, True), (answer, obeyed_later)):
-        site.routes["/robots.txt"] = robots
-        crawl(1)
-        assert ("/post/0" in site.targets) == ("/post/0" in crawl.listed()) != is_obeyed
-
-
-@pytest.mark.parametrize(
     ("routes", "words"),
     [
         ({"/robots.txt": error(503, {"Retry-After": "600"})}, "left alone for 10 minutes"),

@@ -1,0 +1,106 @@
+"""Requests an address with and without one parameter, to see whether the pages are the same."""
+
+import logging
+import time
+from functools import partial
+
+from crawler.crawl.job import Job
+from crawler.errors import SitecombError
+from crawler.fetch.messages import Request, Response
+from crawler.fetch.retries import is_failure, redirect_target
+from crawler.page.read import read_page
+from crawler.site.parameters import Likeness, Look, are_same, without_echo
+from crawler.store import runs
+from crawler.urls.learned import ANY_TOKEN, Parameter
+from crawler.urls.resolve import resolve
+
+logger = logging.getLogger(__name__)
+
+_MOST_COMPARISONS = 150
+
+
+class TwinProber:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._left = _MOST_COMPARISONS
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether this run may compare no more."""
+        job = self._job
+        if self._left <= 0 or runs.stopped(job.db, job.plan.run_id):
+            return True
+        limit = job.options.max_pages
+        return limit is not None and runs.tally(job.db, job.plan.run_id).requests + 3 > limit
+
+    async def compare(self, parameter: Parameter, url: str, twin: str) -> Likeness:
+        url_filter = self._job.url_filter
+        if url_filter.refusal(url) or self.is_spent:
+            return Likeness.UNKNOWN
+        if url_filter.refusal(twin):
+            return Likeness.DIFFERENT
+        self._left -= 1
+        try:
+            likeness = await self._compare(parameter, url, twin)
+        except SitecombError:
+            self._left, likeness = 0, Likeness.UNKNOWN
+        logger.debug("Compared %s with %s: %s", url, twin, likeness.name.lower())
+        return likeness
+
+    async def _compare(self, parameter: Parameter, url: str, twin: str) -> Likeness:
+        read = partial(self._read, parameter)
+        first = await self._fetch(twin)
+        if is_failure(first) or _starts_session(first, twin, parameter):
+            return Likeness.UNKNOWN
+        longer = read(url, await self._fetch(url))
+        if longer is None:
+            return Likeness.UNKNOWN
+        before = read(twin, first)
+        if before and before.canonical == url and parameter.value in url:
+            return Likeness.DIFFERENT  # The site prefers the longer address.
+        if before and are_same(longer, before, before):
+            return Likeness.SAME
+        # What differs between two answers of the twin, one before and one after, is noise.
+        second = await self._fetch(twin)
+        after = read(twin, second)
+        if is_failure(second) or (before is None) != (after is None):
+            return Likeness.UNKNOWN
+        is_same = before and after and are_same(longer, before, after)
+        return Likeness.SAME if is_same else Likeness.DIFFERENT
+
+    async def _fetch(self, url: str) -> Response:
+        job = self._job
+        response = await job.fetcher.once(Request(url, render=job.url_filter.rules.renders(url)))
+        tally = runs.Tally(1, 0, 0, response.size)
+        job.session.commit(partial(runs.add_to_tally, job.db, job.plan.run_id, tally))
+        return response
+
+    def _read(self, parameter: Parameter, url: str, response: Response) -> Look | None:
+        if response.status != 200 or not response.is_html or response.transport_error:
+            return None
+        rules = self._job.url_filter.rules
+        page = read_page(
+            response.body, url, response.headers, now=time.time(), rendered=response.rendered
+        )
+        if page.refresh or page.is_shell:
+            return None
+        urls = (resolve(href, page.base, page.encoding) for href in set(page.hrefs))
+        links = (rules.tidy(found) for found in urls if found)
+        return Look(
+            page.title,
+            page.fingerprint,
+            page.sketch,
+            frozenset(without_echo(parameter, link) for link in links if link),
+            page.canonical and resolve(page.canonical, page.base, page.encoding),
+        )
+
+
+def _starts_session(response: Response, twin: str, parameter: Parameter) -> bool:
+    """A site that sends every visitor on to an address of their own has no address to list."""
+    target = redirect_target(response, twin)
+    return bool(
+        target
+        and parameter.value == ANY_TOKEN
+        and target != twin
+        and without_echo(parameter, target) == without_echo(parameter, twin)
+    )

@@ -1,0 +1,182 @@
+"""Which parameters change nothing, judged from the answers with and without them.
+
+After Bar-Yossef, Keidar and Schonfeld, "Do not crawl in the DUST".
+"""
+
+import re
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+from crawler.store.parameters import Known
+from crawler.urls.learned import ANY_OTHER, ANY_TOKEN, Occurrence, Parameter, occurrences
+from crawler.urls.params import without_noise
+
+ENOUGH = 3
+"""Pages that must agree on one value, or values that must agree on a whole name."""
+_MOST_PARAMETERS = 500
+_MOST_VALUES = 12
+_MOST_CASES = 200
+
+_PAGING = r"p|pn|pg|page[-_]?(?:d|no|num|number|index)?|start|offset|skip"
+# Only the first page of a list can be the list itself, and an id or a cursor never goes.
+_NEVER_DROPPED = re.compile(
+    rf"(?:{_PAGING})=(?![01]?\Z)|(?:id|\w*cursor|after|before|next|since|page_?token|lang\w*"
+    r"|locale|hl)=|[^=]*=(?:[2-9]|\d\d)\Z",
+    re.IGNORECASE,
+)
+_IS_PAGING = re.compile(_PAGING, re.IGNORECASE).fullmatch
+_SEPARATORS = re.compile("[?&]|%3[Ff]|%26")
+_OFTEN_IDLE = re.compile(r"from|fr|ref|referr?er|source|_\w{0,2}|r|rnd|rand(?:om)?", re.IGNORECASE)
+
+
+class Likeness(Enum):
+    SAME = auto()
+    DIFFERENT = auto()
+    UNKNOWN = auto()
+
+
+class Look(NamedTuple):
+    """What one answer is compared by."""
+
+    title: str
+    fingerprint: int
+    sketch: int
+    links: frozenset[str]
+    canonical: str | None
+
+
+class Case(NamedTuple):
+    found: Occurrence
+    page: Known
+
+
+class Evidence(NamedTuple):
+    """The cases of one parameter, by what the stored answers say of each and its twin."""
+
+    parameter: Parameter
+    against: list[Occurrence]
+    unclear: list[Occurrence]
+    """The titles agree, and the rest may be noise."""
+    same: list[Occurrence]
+    untried: list[Occurrence]
+    has_copies: bool
+    """Two addresses that differ only in its value gave the same page."""
+
+    @property
+    def is_suspect(self) -> bool:
+        """Whether it is worth any request."""
+        if self.same or self.unclear or self.has_copies:
+            return True
+        is_token = any(found.kind == ANY_TOKEN for found in self.against + self.untried)
+        return is_token or bool(_OFTEN_IDLE.fullmatch(self.parameter.name))
+
+    def witness(self, found: Occurrence) -> str:
+        """Cases count once for each distinct one of these."""
+        is_whole_name = self.parameter == found.general
+        return found.parameter.value if is_whole_name else found.twin
+
+
+class Survey:
+    """Collects the newest cases of each parameter that might go, or of `only` some."""
+
+    def __init__(self, origin: str, only: Collection[Parameter] | None = None) -> None:
+        self._origin, self._only = origin, only
+        self._names: dict[Parameter, deque[Case]] = {}
+        self._values: dict[Parameter, deque[Case]] = {}
+        self._counts: Counter[tuple[str, str]] = Counter()
+
+    def add(self, pages: Iterable[Known]) -> None:
+        for page in pages:
+            for found in occurrences(page.url, self._origin, _may_go) if page.is_page else ():
+                case = Case(found, page)
+                if (general := found.general) and not _IS_PAGING(general.name):
+                    self._add(self._names, general, case)
+                self._add(self._values, found.parameter, case)
+
+    def cases(self) -> dict[Parameter, deque[Case]]:
+        """Whole names come first, as they make single values needless."""
+        return self._names | self._values
+
+    def _add(self, groups: dict[Parameter, deque[Case]], parameter: Parameter, case: Case) -> None:
+        if parameter in groups:
+            groups[parameter].append(case)
+        elif self._only is None or parameter in self._only:
+            # An id has a new value on each page, and must leave room for other parameters.
+            has_room = groups is self._names or self._counts[parameter[:2]] < _MOST_VALUES
+            if has_room and len(groups) < _MOST_PARAMETERS:
+                self._counts[parameter[:2]] += 1
+                groups[parameter] = deque([case], _MOST_CASES)
+
+
+def _may_go(pair: str) -> bool:
+    return not _NEVER_DROPPED.match(pair)
+
+
+def weigh(
+    parameter: Parameter,
+    cases: Iterable[Case],
+    twins: Mapping[str, Known],
+    links: Mapping[int, Iterable[int]],
+) -> Evidence:
+    evidence = Evidence(parameter, [], [], [], [], False)
+    siblings: dict[str, Case] = {}
+    for case in cases:
+        found, page = case
+        twin, sibling = twins.get(found.twin), siblings.setdefault(found.twin, case)
+        if twin and twin.is_settled:
+            if contradicts(page, twin):
+                evidence.against.append(found)
+            else:
+                apart = set(links.get(page.id, ())).symmetric_difference(links.get(twin.id, ()))
+                is_same = page.fingerprint == twin.fingerprint and apart <= {page.id, twin.id}
+                (evidence.same if is_same else evidence.unclear).append(found)
+        elif sibling.page.title != page.title:
+            evidence.against.append(found)
+        else:
+            evidence.untried.append(found)
+            if sibling is not case and sibling.page.fingerprint == page.fingerprint:
+                evidence = evidence._replace(has_copies=True)
+    return evidence
+
+
+def contradicts(page: Known, twin: Known) -> bool:
+    """Whether the twin of a sound page is plainly another page, or defers to the longer address."""
+    return not twin.is_page or twin.title != page.title or twin.target == page.url
+
+
+def are_same(page: Look, before: Look, after: Look) -> bool:
+    """Whether `page` differs from its twin by no more than two answers of the twin differ."""
+    if page.title not in (before.title, after.title):
+        return False
+    is_noisy = before.fingerprint != after.fingerprint
+    if page.fingerprint not in (before.fingerprint, after.fingerprint) and not (
+        is_noisy and page.sketch == before.sketch == after.sketch
+    ):
+        return False
+    noise = len(before.links - after.links)
+    added, lost = page.links - before.links - after.links, (before.links & after.links) - page.links
+    return len(added) <= noise and len(lost) <= noise
+
+
+def without_echo(parameter: Parameter, link: str) -> str:
+    """A form for comparing links, which may repeat the parameter, even inside another."""
+    is_one_value = parameter.value not in (ANY_TOKEN, ANY_OTHER)
+    value = re.escape(parameter.value) if is_one_value else "(?:(?!%26)[^&])*"
+    pair = f"(?:[?&]|%3[Ff]|%26){re.escape(parameter.name)}(?:=|%3[Dd]){value}(?=&|%26|$)"
+    return _SEPARATORS.sub("", re.sub(pair, "", without_noise(link)))
+
+
+def to_probe(evidence: Evidence) -> Iterator[tuple[Occurrence, bool]]:
+    """The cases to request, each with whether it must be, however many others agree."""
+    doubtful = evidence.against + _spread(evidence.unclear)[:ENOUGH]
+    yield from ((found, True) for found in doubtful)
+    yield from ((found, False) for found in _spread(evidence.unclear + evidence.untried))
+
+
+def _spread(cases: list[Occurrence]) -> list[Occurrence]:
+    """Ordered so that the first few come from all over the site, whatever the order of answers."""
+    cases = sorted(cases, key=lambda found: found.url)
+    step = max(1, len(cases) // ENOUGH)
+    return [found for start in range(step) for found in cases[start::step]]

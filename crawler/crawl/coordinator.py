@@ -16,6 +16,7 @@ from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.job import Job, options_hash_of
 from crawler.crawl.old_addresses import check_old_addresses
 from crawler.crawl.opening import make_plan, queue_seeds, read_seeds
+from crawler.crawl.parameters import ParameterLearner
 from crawler.crawl.progress import ProgressMeter
 from crawler.crawl.role import RoleHost
 from crawler.crawl.start import Start, Starter
@@ -165,14 +166,20 @@ class Coordinator:
             heartbeat.start_fetching()
             await feeder.run(heartbeat.should_stop, until_empty=True)
 
+        async def read_sources() -> None:
+            rules, only = job.url_filter.rules, self._only if plan.quick else ()
+            job.session.commit(partial(queue_seeds, db, plan, rules, self._seeds, only))
+            await job.hosts.survey(plan.origin, start.robots_txt, start.response)
+
+        learner = ParameterLearner(job, read_sources)
         try:
             async with heartbeat.beating(on_beat, spider.fail):
                 await job.hosts.survey(plan.origin, start.robots_txt, start.response)
                 on_beat()
-                await until_empty()
+                await learner.crawl(until_empty)
                 if plan.quick and not (self._only or heartbeat.is_stopped):
                     job.session.commit(partial(quick.queue_slice, db, plan))
-                    await until_empty()
+                    await learner.crawl(until_empty)
                 if heartbeat.is_stopped:
                     await _until_alone(db, plan.coordinator)
                 heartbeat.stop(Stop.FINISHED)

@@ -35,6 +35,7 @@ class Lease(NamedTuple):
     last_modified: str | None
     sketch: int | None
     barren: str | None
+    body_hash: int | None
 
 
 def _lane(quick: bool) -> str:
@@ -99,7 +100,7 @@ def lease(db: Database, worker: int, count: int, quick: bool, spared: bool = Fal
         return []
     rows = db.rows(
         "SELECT id, url, hops, seeded, tries, missed, deaths,"
-        " options_hash, etag, last_modified, sketch, barren"
+        " options_hash, etag, last_modified, sketch, barren, body_hash"
         " FROM frontier JOIN pages ON id = frontier.page_id"
         f" LEFT JOIN answers ON answers.page_id = id WHERE id {db.among} ORDER BY rank, id",
         db.numbers(ids),

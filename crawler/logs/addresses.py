@@ -24,7 +24,7 @@ _NO_PAGE = re.compile(
     r"|mp[34]|webm|m3u8|swf|webmanifest|pdf|docx?|xlsx?|pptx?|zip|rar|7z|apk|exe)$",
     re.IGNORECASE,
 )
-_CACHED_LENGTH = 200
+_CACHED_LENGTH = 80
 
 
 class SiteAddresses:
@@ -39,7 +39,7 @@ class SiteAddresses:
             plan.origin, "/", CrawlOptions.model_validate({"site": plan.origin})
         )
         self._origin_of = lru_cache(maxsize=256)(self._find_origin)
-        self._cached_url = lru_cache(maxsize=50_000)(self._find_url)
+        self._cached_url = lru_cache(maxsize=2**17)(self._find_url)
 
     def url_of(self, host: str, target: bytes) -> str | None:
         """None if it is another site's. Empty if it is this site's, but names no page to keep."""

@@ -23,7 +23,7 @@ _MOST_REPEATS_KEPT = 5000
 _MONTHS = b"jan feb mar apr may jun jul aug sep oct nov dec".split()
 
 # The combined format, which nginx, Apache and 宝塔 share. More fields may follow the agent.
-_COMBINED_END = re.compile(rb'\] "[^"]*+" \d\d\d [^"]*+"[^"]*+" "[^"]*+".*+\n')
+_COMBINED_END = re.compile(rb'\] "[^"]*+" \d\d\d [^"]*+"[^"]*+" "[^"]*+".*+\n()')
 _COMBINED = re.compile(
     rb'([^\[]{1,400}+)\[([^\]]{19,32}+)\] "([A-Z]++) ([^"]*+)" '
     rb'([1-5]\d\d) [^"]*+"[^"]*+" "([^"]*+)"'
@@ -92,13 +92,12 @@ class LogParser:
         if fields := self.context.fields:
             shape, read = _w3c_shape(tuple(fields)), self._read_w3c
             self.lacks_agent |= _W3C_AGENT not in fields
-            good = len(shape.findall(block))
         else:
             if b"\\" in block:  # Apache's escapes, as nginx writes them.
                 block = block.replace(b"\\\\", b"\\x5C").replace(b'\\"', b"\\x22")
             shape, read = _COMBINED_END, self._read_combined
-            good = shape.subn(b"", block)[1]
-            self.lacks_agent |= not good and bool(_COMMON.search(block))
+        good = len(shape.findall(block))
+        self.lacks_agent |= not good and bool(_COMMON.search(block))
         if others := block.count(b"\n") - good:
             self.bad_lines += max(0, others - _NOT_A_RECORD.subn(b"", b"\n" + block)[1])
         self.good_lines += good
@@ -224,15 +223,15 @@ def _is_address(text: str) -> bool:
 def _moment(stamp: bytes) -> int:
     """From `02/Jan/2026:03:04:05 +0800`, or from ISO 8601 with a zone."""
     if stamp[2:3] == b"/":
-        return _minute(stamp[:17] + stamp[20:]) + int(stamp[18:20])
+        return _hour(stamp[:14], stamp[21:]) + 60 * int(stamp[15:17]) + int(stamp[18:20])
     return _from_iso(stamp)
 
 
 @lru_cache(maxsize=64)
-def _minute(stamp: bytes) -> int:
+def _hour(stamp: bytes, zone: bytes) -> int:
     # strptime would read the month in the language of the locale.
     month = _MONTHS.index(stamp[3:6].lower()) + 1
-    return _from_iso(b"%s-%02d-%sT%s%s" % (stamp[7:11], month, stamp[:2], stamp[12:17], stamp[18:]))
+    return _from_iso(b"%s-%02d-%sT%s%s" % (stamp[7:11], month, stamp[:2], stamp[12:14], zone))
 
 
 def _from_iso(stamp: bytes) -> int:

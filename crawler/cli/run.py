@@ -1,6 +1,8 @@
 """`sitecomb run [SITE...]`"""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -42,6 +44,7 @@ def command(
     at_once = min(jobs or len(nodes) or 1, len(sites))
     job_options = ["--progress"] if at_once == 1 else []
     with launching(settings.file, *job_options) as launcher, ThreadPoolExecutor(at_once) as pool:
+        launcher = replace(launcher, started=time.time())
 
         def attend(site: SiteSettings) -> Outcome | None:
             if launcher.stop.is_set():

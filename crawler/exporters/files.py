@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from posixpath import basename, dirname, join
+from typing import TYPE_CHECKING
 
-from crawler.config.options import FileOptions
 from crawler.exporters.entry import Sitemap
 from crawler.exporters.export import KINDS, write_all
 from crawler.exporters.profiles import PROFILES
@@ -15,6 +15,9 @@ from crawler.exporters.writer import Export
 from crawler.publish.folder import publishing
 from crawler.publish.staging import Stage, Staged
 from crawler.summary import PublishedFile
+
+if TYPE_CHECKING:
+    from crawler.config.options import FileOptions
 
 
 @dataclass
@@ -26,7 +29,7 @@ class Published:
 
 def write_files(
     sitemaps: Iterable[Sitemap],
-    options: FileOptions,
+    options: "FileOptions",
     output: Path,
     state_folder: Path,
     *,

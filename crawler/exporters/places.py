@@ -1,10 +1,14 @@
 """Where each host's files go and are served."""
 
-from crawler.config.options import FileOptions
+from typing import TYPE_CHECKING
+
 from crawler.errors import UsageError
 from crawler.i18n import _
 from crawler.urls.resolve import absolute
 from crawler.urls.site import host_of
+
+if TYPE_CHECKING:
+    from crawler.config.options import FileOptions
 
 
 def _host_folder(origin: str) -> str:
@@ -13,7 +17,7 @@ def _host_folder(origin: str) -> str:
     return host if host.strip(".") else host.replace(".", "_")
 
 
-def place(options: FileOptions, profile: str, origin: str, main_root: str) -> tuple[str, str]:
+def place(options: "FileOptions", profile: str, origin: str, main_root: str) -> tuple[str, str]:
     """The subfolder for one profile and host, and the address at which it is served."""
     main_root = main_root.rstrip("/") + "/"
     is_main = main_root.startswith(origin + "/")
@@ -27,7 +31,7 @@ def place(options: FileOptions, profile: str, origin: str, main_root: str) -> tu
     return "/".join(folders), root + "".join(f"{folder}/" for folder in served)
 
 
-def check_options(options: FileOptions) -> None:
+def check_options(options: "FileOptions") -> None:
     """Refuse what the options' model lets through, yet would do nothing or give wrong addresses."""
     if options.public_url:
         _public_root(options.public_url)

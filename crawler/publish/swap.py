@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
+from crawler import disk
 from crawler.disk import plain_digest, replacing, sync_folder, writing_output, writing_state
 from crawler.errors import SitecombError
 from crawler.i18n import _
@@ -57,7 +58,7 @@ def remove_stale(
             if manifest.owns(name, plain_digest(path)):
                 if source and source.exists() and path.samefile(source):
                     continue
-                path.unlink()
+                disk.remove(path)
                 logger.debug("Removed %s", path)
                 sync_folder(path.parent)
         remove_if_empty(output, PurePosixPath(name).parent)
@@ -68,7 +69,7 @@ def remove_stale(
 def _rename(files: list[Staged], output: Path) -> None:
     for file in files:
         with writing_output(output / file.name):
-            file.temporary.replace(output / file.name)
+            disk.replace(file.temporary, output / file.name)
         logger.debug("Wrote %s: %d URLs, %d bytes", output / file.name, file.urls, file.size)
     for folder in {file.temporary.parent for file in files}:
         with writing_output(folder):

@@ -1,41 +1,67 @@
-"""What calls to Baidu and to IndexNow have in common."""
+"""What the calls to all engines have in common."""
 
 import json
+import logging
 import os
 import time
 from typing import Any
 
 from crawler.errors import SitecombError
 from crawler.fetch.messages import Response
+from crawler.fetch.retries import retry_after
 from crawler.i18n import _
 from crawler.printable import printable
+from crawler.store.push_log import PushLog
+
+logger = logging.getLogger(__name__)
 
 TIMEOUT = 30
 PAUSES = (1, 3)
 """Seconds before the second and the third try."""
 TAKEN_AT_ONCE = 100_000
 """URLs read from the queue in one go. Each read passes over those that were sent before."""
+_LONGEST_WAIT = 30
 
 
 class RefusedError(SitecombError):
     """The engine does not accept the token, the key or the site."""
 
 
-class Patience:
+class Backoff:
     """Pauses after a passing failure, and gives up after several in a row."""
 
-    def __init__(self, engine: str) -> None:
-        self._engine = engine
+    def __init__(self, engine: str, log: PushLog) -> None:
+        self._engine, self._log = engine, log
         self._failures = 0
 
     def reset(self) -> None:
         self._failures = 0
 
     def wait_after(self, response: Response) -> None:
-        if self._failures == len(PAUSES):
+        if not self.waited(response):
             raise unavailable(self._engine, response)
-        time.sleep(PAUSES[self._failures])
+
+    def waited(self, response: Response) -> bool:
+        """False if it is time to give up. Later pushes then obey the Retry-After."""
+        asked = retry_after(response)
+        if self._failures == len(PAUSES) or asked > _LONGEST_WAIT:
+            if asked:
+                self._log.pause(asked)
+            return False
+        time.sleep(max(PAUSES[self._failures], asked))
         self._failures += 1
+        return True
+
+
+def post(url: str, body: str, content_type: str) -> Response:
+    from crawler.fetch.once import fetch_once  # Commands that only name the engines need no curl.
+
+    headers = {"Content-Type": content_type}
+    response = fetch_once(url, body=body.encode(), headers=headers, timeout=TIMEOUT)
+    # The query may hold the token.
+    outcome = response.transport_error or response.status
+    logger.debug("Pushed %d bytes to %s: %s", len(body), url.partition("?")[0], outcome)
+    return response
 
 
 def endpoint(variable: str, default: str) -> str:

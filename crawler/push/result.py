@@ -6,15 +6,21 @@ from dataclasses import asdict, dataclass, field
 @dataclass
 class PushResult:
     engine: str
-    """BAIDU or INDEXNOW of `store.pushes`."""
+    """`Target.name`."""
     sent: int = 0
     """Accepted during this push."""
     waiting: int = 0
     rejected: int = 0
+    repeated: int = 0
+    """Named by `--url`, and not sent because an earlier push had done that."""
     unsure: int = 0
     """Sent with no answer, in this push or an earlier one."""
     quota: int | None = None
     """What Baidu still takes today, if it said so."""
+    deferred: bool = False
+    """The backlog was left for the end of Beijing's day."""
+    paused: bool = False
+    """The engine asked to be left alone for a while."""
     error: str | None = None
     token_refused: bool = False
     """The token, the key or the site was refused: only the owner can put that right."""

@@ -1,59 +1,87 @@
 """One push of one site, to each engine that has a key."""
 
+from typing import TYPE_CHECKING
+
+from crawler import debug_log
 from crawler.config.keys import PushKeys
 from crawler.errors import SitecombError
+from crawler.i18n import edited
 from crawler.push.calls import RefusedError
 from crawler.push.result import PushResult
+from crawler.push.targets import TARGETS, Target
+from crawler.store import metadata, push_marks
 from crawler.store.database import Database
 from crawler.store.location import Location
-from crawler.store.pushes import BAIDU, INDEXNOW, BaiduQueue, queue_of
+from crawler.store.push_queue import Selection
+from crawler.store.pushes import BAIDU
 
-__all__ = ["PushResult", "push"]
+if TYPE_CHECKING:
+    from crawler.config.options import CrawlOptions
 
 _SHOWN = 2000
 _LONGEST_ERROR = 600
 
 
 def push(
-    location: Location, keys: PushKeys, *, dry_run: bool = False, resend: bool = False
+    location: Location,
+    keys: PushKeys,
+    selection: Selection | None = None,
+    *,
+    dry_run: bool = False,
+    resend: bool = False,
 ) -> list[PushResult]:
     """An engine's failure is in its result. Raises `BusyError` while another push is under way.
 
-    `resend` first puts back the URLs that were rejected or got no answer. A dry run changes
-    nothing, and without any key shows Baidu's queue.
+    `resend` first calls `PushQueue.put_back`. A dry run sends nothing, and without any key shows
+    Baidu's queue.
     """
-    secrets = {BAIDU: keys.baidu_token, INDEXNOW: keys.indexnow_key}
-    engines = {engine: secret for engine, secret in secrets.items() if secret}
+    selection = selection or Selection()
+    secrets = {name: secret for name, each in TARGETS.items() if (secret := each.secret_in(keys))}
+    debug_log.hide(*secrets.values())
     with location.open_existing() as db:
         if dry_run:
-            return [_preview(db, engine) for engine in engines or [BAIDU]]
+            return [_preview(TARGETS[name](db, selection, "")) for name in secrets or [BAIDU]]
         with location.lock("push"):
-            if resend:
-                for engine in engines:
-                    queue_of(db, engine).release_unaccepted()
-            return [_push_to(db, engine, secret) for engine, secret in engines.items()]
+            if selection.keys:
+                push_marks.mark_named(db, selection.keys)
+            return [
+                _send(TARGETS[name](db, selection, secret), secret, resend)
+                for name, secret in secrets.items()
+            ]
 
 
-def _preview(db: Database, engine: str) -> PushResult:
-    queue = queue_of(db, engine)
-    waiting = queue.backlog()
-    urls = [news.url for news in queue.waiting(min(waiting, _SHOWN))]
-    return PushResult(engine, waiting=waiting, unsure=queue.unsure(), urls=urls)
+def apply_rules(db: Database, options: "CrawlOptions") -> None:
+    """Put the `push` rules of `options` in the place of those that the last run had."""
+    if origin := metadata.get(db, "origin"):
+        push_marks.apply_rules(db, origin, metadata.get(db, "folder") or "/", options)
 
 
-def _push_to(db: Database, engine: str, secret: str) -> PushResult:
-    from crawler.push.baidu import BaiduPush
-    from crawler.push.indexnow import IndexNowPush
+def _preview(target: Target) -> PushResult:
+    queue, result = target.queue, target.result
+    named = len(queue.selection.keys)
+    result.waiting, result.unsure = queue.backlog(), queue.unsure()
+    result.urls = [each.url for each in queue.waiting(named or min(result.waiting, _SHOWN))]
+    if named:
+        result.waiting = len(result.urls)
+    return result
 
-    queue, result = queue_of(db, engine), PushResult(engine)
+
+def _send(target: Target, secret: str, resend: bool) -> PushResult:
+    queue, result = target.queue, target.result
+    if resend:
+        queue.put_back()
+    if keys := queue.selection.keys:
+        to_go = {each.key for each in queue.waiting(len(keys))}
+        result.repeated = sum(bool(queue.record_of(key)) for key in set(keys) - to_go)
     try:
-        if isinstance(queue, BaiduQueue):
-            BaiduPush(queue, secret, result).run()
+        if queue.paused_until:
+            result.paused = True
         else:
-            IndexNowPush(queue, secret, result).run()
+            target.send()
     except SitecombError as error:
         # An engine or a gateway may quote the request.
-        result.error = str(error).replace(secret, "***")[:_LONGEST_ERROR]
+        result.error = edited(str(error), lambda text: text.replace(secret, "***")[:_LONGEST_ERROR])
         result.token_refused = isinstance(error, RefusedError)
-    result.waiting, result.unsure = queue_of(db, engine).backlog(), queue.unsure()
+    result.waiting, result.unsure = queue.backlog(), queue.unsure()
+    result.deferred = bool(target.has_quota and queue.selection.holds_backlog and result.waiting)
     return result

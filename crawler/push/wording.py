@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from crawler.i18n import N_, _, ngettext
+from crawler.i18n import _, ngettext
 from crawler.push.result import PushResult
-from crawler.store.pushes import BAIDU, INDEXNOW
-
-_NAMES = {BAIDU: N_("Baidu"), INDEXNOW: "IndexNow"}
+from crawler.push.targets import TARGETS
 
 
 def engine_name(engine: str) -> str:
-    return _(_NAMES[engine])
+    return _(TARGETS[engine].title)
 
 
 def result_lines(result: PushResult) -> Iterator[str]:
@@ -20,14 +18,23 @@ def result_lines(result: PushResult) -> Iterator[str]:
     )
     if result.waiting and result.quota == 0:
         yield _("Today's quota is spent. It is renewed at midnight in Beijing.")
-    elif result.waiting and not result.error and result.engine == INDEXNOW:
-        yield _("IndexNow asked for a pause. The rest goes with the next push.")
+    elif result.waiting and result.paused:
+        message = _("{engine} asked for a pause. The rest goes with a later push.")
+        yield message.format(engine=engine_name(result.engine))
+    elif result.deferred and not result.error:
+        yield _("The quota is kept for new articles. The backlog gets the rest late in the day.")
     if result.rejected:
         yield ngettext(
             "{count} URL was rejected as invalid or as another site's.",
             "{count} URLs were rejected as invalid or as another site's.",
             result.rejected,
         ).format(count=result.rejected)
+    if result.repeated:
+        yield ngettext(
+            "{count} URL was pushed before. To send it again, add --resend.",
+            "{count} URLs were pushed before. To send them again, add --resend.",
+            result.repeated,
+        ).format(count=result.repeated)
     if result.unsure:
         yield ngettext(
             "{count} URL was sent but got no answer. Only `push --resend` sends it again.",
@@ -39,7 +46,7 @@ def result_lines(result: PushResult) -> Iterator[str]:
 def preview_lines(result: PushResult) -> Iterator[str]:
     if not result.waiting:
         message = _("{engine}: nothing is waiting.")
-    elif result.engine == BAIDU:
+    elif TARGETS[result.engine].has_quota:
         message = _("{engine}: {waiting} waiting. As many as the quota allows go, in this order:")
     else:
         message = _("{engine}: {waiting} waiting. These would go:")

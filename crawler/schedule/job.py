@@ -1,5 +1,6 @@
-"""One site, once: crawl and publish, after_publish, read back, push."""
+"""One site, once: crawl and publish, read the logs, after_publish, read back, push."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,30 +9,35 @@ from crawler.api import crawl
 from crawler.config.keys import PushKeys
 from crawler.config.settings import SiteSettings
 from crawler.errors import BusyError, Exit, SitecombError
-from crawler.push.run import push
+from crawler.i18n import joined
+from crawler.push.run import apply_rules, push
 from crawler.push.wording import result_lines
+from crawler.schedule.backlog import holds_backlog
 from crawler.schedule.hook import after_publish
 from crawler.schedule.outcome import Outcome, Topic
 from crawler.schedule.readback import read_back
 from crawler.schedule.state import recall
 from crawler.schedule.wording import accept_line
 from crawler.store import warnings
+from crawler.store.push_queue import Selection
 from crawler.store.warnings import WarningKind
 from crawler.summary import Progress, Summary
 from crawler.wording import hold_lines
 
 
 def do_job(
-    site: SiteSettings, folder: Path, on_progress: Callable[[Progress], None] | None
+    site: SiteSettings,
+    folder: Path,
+    started: float | None,
+    on_progress: Callable[[Progress], None] | None = None,
 ) -> Outcome:
-    """`folder` is that of the settings file."""
+    """`folder` is that of the settings file, and `started` is as for `holds_backlog`."""
     outcome = Outcome(site.quick)
-    try:
-        keys = PushKeys.load(site.token_file, site.indexnow_key)
-    except SitecombError as error:
-        # A lost token must not stop the sitemaps too.
-        keys = PushKeys(indexnow_key=site.indexnow_key)
-        outcome.checked[Topic.PUSH] = str(error)
+    keys = _keys(site, outcome)
+    if site.access_log:
+        from crawler.logs.update import read_before_crawl
+
+        read_before_crawl(site)
     try:
         summary = crawl(site, on_progress=on_progress, extra_files=keys.key_file())
     except BusyError:
@@ -41,13 +47,39 @@ def do_job(
         return outcome
 
     outcome.summary = summary
-    hold = "\n".join([*hold_lines(summary), accept_line(site.key)]) if summary.hold else None
+    hold = joined("\n", [*hold_lines(summary), accept_line(site.key)]) if summary.hold else None
     outcome.checked |= {Topic.CRAWL: None, Topic.HOLD: hold, Topic.NODES: _node_trouble(site)}
-    if not hold or any(file.changed for file in summary.files):
+    outcome.checked[Topic.LOGS] = _read_logs(site)
+    if summary.is_published or any(file.changed for file in summary.files):
         outcome.checked[Topic.AFTER_PUBLISH] = after_publish(site, folder)
         outcome.checked[Topic.PUBLIC_ADDRESS] = _check_public_address(site, summary)
-        _push(site, keys, outcome)
+        _push(site, keys, started, outcome)
     return outcome
+
+
+def push_backlog(site: SiteSettings) -> Outcome:
+    """The scheduler's last push of Beijing's day, with no crawl."""
+    outcome = Outcome(quick=False)
+    if not _push(site, _keys(site, outcome), None, outcome):
+        outcome.postponed = Exit.BUSY
+    return outcome
+
+
+def _keys(site: SiteSettings, outcome: Outcome) -> PushKeys:
+    try:
+        return PushKeys.load(site.token_file, site.indexnow_key)
+    except SitecombError as error:
+        # A lost token must not stop the sitemaps too.
+        outcome.checked[Topic.PUSH] = str(error)
+        return PushKeys(indexnow_key=site.indexnow_key)
+
+
+def _read_logs(site: SiteSettings) -> str | None:
+    if not site.access_log:
+        return None
+    from crawler.logs.update import update_after_crawl
+
+    return update_after_crawl(site)
 
 
 def _node_trouble(site: SiteSettings) -> str | None:
@@ -55,7 +87,7 @@ def _node_trouble(site: SiteSettings) -> str | None:
     if site.nodes:
         with suppress(SitecombError), site.location.open_existing() as db:
             if lines := warnings.of(db, WarningKind.NO_NODES):
-                return "\n".join([*lines, *warnings.of(db, WarningKind.REFUSAL)])
+                return joined("\n", [*lines, *warnings.of(db, WarningKind.REFUSAL)])
     return None
 
 
@@ -66,16 +98,25 @@ def _check_public_address(site: SiteSettings, summary: Summary) -> str | None:
     return read_back(files, summary.site, site)
 
 
-def _push(site: SiteSettings, keys: PushKeys, outcome: Outcome) -> None:
-    errors = [outcome.checked.get(Topic.PUSH)]
+def _push(site: SiteSettings, keys: PushKeys, started: float | None, outcome: Outcome) -> bool:
+    """False if someone is pushing by hand, who then sees how that goes."""
+    errors, results = [outcome.checked.get(Topic.PUSH)], []
     try:
-        for result in push(site.location, keys) if keys else ():
-            outcome.pushes.append(result.to_json())
-            outcome.push_lines += result_lines(result)
-            errors.append(result.error)
+        if keys:
+            holds = bool(keys.baidu_token) and holds_backlog(site, started, time.time())
+            with site.location.open_existing() as db:
+                apply_rules(db, site)
+            results = push(site.location, keys, Selection(holds_backlog=holds))
     except BusyError:
-        # Someone is pushing by hand, and sees how that goes.
-        return
+        return False
     except SitecombError as error:
         errors.append(str(error))
-    outcome.checked[Topic.PUSH] = "\n".join(filter(None, errors)) or None
+    for result in results:
+        outcome.pushes.append(result.to_json())
+        outcome.push_lines += result_lines(result)
+        errors.append(result.error)
+    problem = joined("\n", filter(None, errors)) or None
+    # A push that made no call does not show that an earlier refusal is over.
+    if problem or not any(result.deferred and result.quota is None for result in results):
+        outcome.checked[Topic.PUSH] = problem
+    return True

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from crawler.errors import Exit
+from crawler.i18n import pack, unpack
 from crawler.summary import Summary
 
 
@@ -17,6 +18,7 @@ class Topic(StrEnum):
     PUBLIC_ADDRESS = "public_address"
     PUSH = "push"
     NODES = "nodes"
+    LOGS = "logs"
 
 
 @dataclass
@@ -43,9 +45,10 @@ class Outcome:
         return Exit.HELD if Topic.HOLD in self.problems else Exit.DONE
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return pack(asdict(self))
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
+        data = unpack(data)
         summary: Any = data["summary"] and Summary.from_json(data["summary"])
         return cls(**{**data, "summary": summary})

@@ -10,8 +10,11 @@ from pathlib import Path
 from crawler.config.file import load
 from crawler.errors import SitecombError, UsageError
 from crawler.i18n import _
+from crawler.push.baidu import next_midnight
+from crawler.schedule.backlog import closing_time
 from crawler.schedule.child import Launcher
 from crawler.schedule.delivery import check_addresses
+from crawler.schedule.outcome import Topic
 from crawler.schedule.site_runner import SiteRunner
 from crawler.schedule.timetable import next_run
 from crawler.schedule.wording import brief_lines, next_run_line
@@ -21,13 +24,18 @@ _BEAT = 0.25
 _LOOK_AGAIN = 60
 _RETRY_POSTPONED = 30
 _RETRY_NOTICES = 600
-_RETRY_FAULT = 600
+_RETRY_BUG = 600
+_RETRY_BACKLOG = 90
 
 
 @dataclass
 class _Entry:
     runner: SiteRunner
     work: Future[None] | None = None
+    closing: Future[None] | None = None
+    """The day's last push."""
+    closing_at: float = 0
+    """It is not made before this time."""
     # On the monotonic clock:
     look_at: float = 0
     notices_at: float = 0
@@ -45,21 +53,21 @@ class Scheduler:
 
     def run(self, jobs: int) -> None:
         """Until the launcher's `stop` is set, and the jobs under way have then stopped."""
-        with ThreadPoolExecutor(jobs) as pool:
+        # The day's last pushes cannot wait for a free place among the crawls.
+        with ThreadPoolExecutor(jobs) as pool, ThreadPoolExecutor(jobs) as closing_pool:
             while not self._launcher.stop.is_set():
                 self._follow_the_file()
                 for key in self._sites:
                     self._tend(self._entries[key], pool)
+                    self._close_the_day(self._entries[key], closing_pool)
                 time.sleep(_BEAT)
 
     def _tend(self, entry: _Entry, pool: ThreadPoolExecutor) -> None:
         if entry.work:
             if not entry.work.done():
                 return
-            if error := entry.work.exception():
-                message = _("{site}: This is a fault in sitecomb ({error}). Please report it.")
-                self._log(message.format(site=entry.runner.site.key, error=type(error).__name__))
-                entry.look_at = time.monotonic() + _RETRY_FAULT
+            if self._crashed(entry, entry.work):
+                entry.look_at = time.monotonic() + _RETRY_BUG
             entry.work = None
         if time.monotonic() < entry.look_at:
             return
@@ -73,6 +81,37 @@ class Scheduler:
             entry.work = pool.submit(entry.runner.deliver_waiting)
         else:
             entry.look_at = time.monotonic() + min(due.at - now, _LOOK_AGAIN)
+
+    def _crashed(self, entry: _Entry, work: Future[None]) -> bool:
+        if error := work.exception():
+            message = _("{site}: This is a fault in sitecomb ({error}). Please report it.")
+            self._log(message.format(site=entry.runner.site.key, error=type(error).__name__))
+        return error is not None
+
+    def _close_the_day(self, entry: _Entry, pool: ThreadPoolExecutor) -> None:
+        if entry.closing:
+            if not entry.closing.done():
+                return
+            self._crashed(entry, entry.closing)
+            entry.closing = None
+        now = time.time()
+        # A time past midnight was set by a clock that was ahead.
+        if now >= closing_time(now) and not now < entry.closing_at <= next_midnight(now):
+            entry.closing_at = next_midnight(now)
+            entry.closing = pool.submit(self._push_backlog, entry)
+
+    def _push_backlog(self, entry: _Entry) -> None:
+        scheduler_state = entry.runner.recall()
+        # Baidu must not be sent to a site that is down.
+        is_sound = scheduler_state.ended_at and Topic.CRAWL not in scheduler_state.problems
+        if self._launcher.stop.is_set() or not is_sound:
+            return
+        outcome = entry.runner.push_backlog()
+        for line in brief_lines(entry.runner.site.key, outcome):
+            self._log(line)
+        is_refused = any(result["token_refused"] for result in outcome.pushes)
+        if outcome.postponed or (outcome.problems and not is_refused):
+            entry.closing_at = min(entry.closing_at, time.time() + _RETRY_BACKLOG)
 
     def _run(self, entry: _Entry) -> None:
         # While it waited for a free place, a full run may have come due, or been made by hand.

@@ -1,4 +1,4 @@
-"""Sees one site through a run: take its turn, start the job, remember it, send the notices."""
+"""Sees one site through a run: take its lock, start the job, remember it, send the notices."""
 
 import time
 from collections.abc import Callable
@@ -31,18 +31,30 @@ class SiteRunner:
     def attend(self, **overrides: bool) -> Outcome:
         """`overrides` are options for this run alone."""
         site = self.site.model_copy(update=overrides)
-        with site_lock(site.location) as taken:
+        wait_while = None if site.quick else lambda: not self._launcher.stop.is_set()
+        with site_lock(site.location, wait_while) as taken:
             if not taken:
                 return Outcome(site.quick, postponed=Exit.BUSY)
             outcome = self._launcher.run(site)
             if not outcome.postponed:
-                scheduler_state, now = self.recall(), time.time()
-                scheduler_state.record(outcome, now)
-                if site.notify:
-                    queue_notices(site, scheduler_state, outcome.summary, now)
-                self._keep()
-                self._deliver()
+                self._record(outcome)
             return outcome
+
+    def push_backlog(self) -> Outcome:
+        """It does not wait for a crawl that is under way, which might outlast the day."""
+        outcome = self._launcher.run(self.site, push_only=True)
+        with site_lock(self.site.location) as taken:
+            if taken and not outcome.postponed:
+                self._record(outcome)
+        return outcome
+
+    def _record(self, outcome: Outcome) -> None:
+        scheduler_state, now = self.recall(), time.time()
+        scheduler_state.record(outcome, now)
+        if self.site.notify:
+            queue_notices(self.site, scheduler_state, outcome.summary, now)
+        self._keep()
+        self._deliver()
 
     def deliver_waiting(self) -> None:
         with site_lock(self.site.location) as taken:

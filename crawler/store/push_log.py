@@ -3,8 +3,10 @@
 import time
 from collections.abc import Iterable
 from enum import StrEnum
+from math import ceil
 from typing import NamedTuple
 
+from crawler.clock import DAY
 from crawler.i18n import N_, _
 from crawler.store import metadata
 from crawler.store.database import Database
@@ -28,6 +30,12 @@ _LABELS = {
     PushState.ACCEPTED: N_("pushed and accepted"),
     PushState.REJECTED: N_("pushed and rejected"),
 }
+
+
+class PushRecord(NamedTuple):
+    engine: str
+    state: PushState
+    pushed_at: int | None
 
 
 class QueuedUrl(NamedTuple):
@@ -54,7 +62,7 @@ class PushLog:
                 "INSERT INTO pushes (engine, key, state, run, pushed_at, quota)"
                 " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (engine, key) DO UPDATE SET"
                 " state = excluded.state, run = excluded.run, pushed_at = excluded.pushed_at",
-                [(self.engine, news.key, state, news.run, now, quota) for news in batch],
+                [(self.engine, each.key, state, each.run, now, quota) for each in batch],
             )
 
     def mark(self, batch: Iterable[QueuedUrl], state: PushState) -> None:
@@ -62,7 +70,7 @@ class PushLog:
             f"UPDATE pushes SET state = ?, quota = NULL WHERE engine = ? AND key {self.db.among}",
             state.value,
             self.engine,
-            self.db.numbers(news.key for news in batch),
+            self.db.numbers(each.key for each in batch),
         )
 
     def release(self, batch: Iterable[QueuedUrl]) -> None:
@@ -70,11 +78,26 @@ class PushLog:
         self.db.execute(
             f"DELETE FROM pushes WHERE engine = ? AND key {self.db.among}",
             self.engine,
-            self.db.numbers(news.key for news in batch),
+            self.db.numbers(each.key for each in batch),
         )
 
-    def release_unaccepted(self) -> None:
-        self.db.execute("DELETE FROM pushes WHERE engine = ? AND state <> 'accepted'", self.engine)
+    def has_pushed(self) -> bool:
+        return self.db.row("SELECT 1 FROM pushes WHERE engine = ? LIMIT 1", self.engine) is not None
+
+    def record_of(self, key: int) -> PushRecord | None:
+        query = "SELECT state, pushed_at FROM pushes WHERE engine = ? AND key = ?"
+        row = self.db.row(query, self.engine, key)
+        return PushRecord(self.engine, PushState(row[0]), row[1]) if row else None
+
+    @property
+    def paused_until(self) -> int | None:
+        """While the engine's Retry-After lasts."""
+        until: int = metadata.get(self.db, f"{self.engine}_paused_until") or 0
+        # No pause is longer than a day, unless the clock was wrong.
+        return until if 0 < until - time.time() <= DAY + 1 else None
+
+    def pause(self, seconds: float) -> None:
+        metadata.put(self.db, f"{self.engine}_paused_until", ceil(time.time() + seconds))
 
     def unsure(self) -> int:
         sql = "SELECT count(*) FROM pushes WHERE engine = ? AND state = 'unsure'"

@@ -1,3 +1,4 @@
+import time
 from contextlib import closing
 
 import pytest
@@ -19,21 +20,24 @@ class Published:
         self.location, self.db = location, db
         self.run = 0
         self.set(origin=self.origin, folder="/", profiles=["baidu"], public_url=self.origin + "/")
+        self.set(indexnow_start=[0, 0])  # As after `push --all`.
         self.next_run()
 
     def set(self, **values):
         for name, value in values.items():
             metadata.put(self.db, name, value)
 
-    def next_run(self, status="done"):
+    def next_run(self, status="done", stopped="finished", quick=0, days_ago=0):
         self.run = self.db.value(
-            "INSERT INTO runs (quick, status, started_at) VALUES (0, ?, 0) RETURNING id", status
+            "INSERT INTO runs (quick, status, stopped, started_at) VALUES (?, ?, ?, ?)"
+            " RETURNING id",
+            *(quick, status, stopped, int(time.time() - days_ago * 86400)),
         )
 
     def url(self, path):
         return self.origin + path if path.startswith("/") else path
 
-    def add(self, *paths, article=1, lastmod=None, profile="baidu"):
+    def add(self, *paths, article=1, lastmod=None, depth=1, profile="baidu"):
         urls = [self.url(path) for path in paths]
         with self.db.transaction():
             for url in urls:
@@ -49,8 +53,8 @@ class Published:
                 self.db.execute(
                     "INSERT INTO listings (profile, page_id, run, changed_run, article, lastmod,"
                     " first_depth, depth, changed_at, fingerprint, rendered)"
-                    " SELECT ?, id, ?, ?, ?, ?, 1, 1, 0, 0, 0 FROM pages WHERE key = ?",
-                    *(profile, self.run, self.run, article, lastmod, url_key(url)),
+                    " SELECT ?, id, ?, ?, ?, ?, ?, 1, 0, 0, 0 FROM pages WHERE key = ?",
+                    *(profile, self.run, self.run, article, lastmod, depth, url_key(url)),
                 )
         return urls
 
@@ -75,9 +79,18 @@ class Published:
             *(url_key(url), url, self.run, reason),
         )
 
-    def push(self, **how):
+    def fetched_by_baidu(self, path):
+        url = self.url(path)
+        self.db.execute(
+            "INSERT INTO spider_urls (engine, key, url, family, visits, first_visit_at,"
+            " last_visit_at, last_status, fetched_at, verified)"
+            " VALUES ('baidu', ?, ?, '', 1, 1, 1, 200, 1, 1)",
+            *(url_key(url), url),
+        )
+
+    def push(self, selection=None, **how):
         """The result of the one engine whose fixture the test uses."""
-        [result] = push(self.location, PushKeys.load(), **how)
+        [result] = push(self.location, PushKeys.load(), selection, **how)
         return result
 
 

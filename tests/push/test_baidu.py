@@ -36,7 +36,7 @@ def test_the_best_go_first_and_the_rest_wait(published, baidu):
     assert (published.push().waiting, baidu.accepted) == (2, [later, earlier, undated])
     baidu.quota = 10
     assert published.push().waiting == 0
-    assert baidu.accepted[3:] == [hub, old]
+    assert baidu.accepted[3:] == [old, hub]
 
 
 def test_a_large_quota_goes_in_full_calls(published, baidu):
@@ -106,6 +106,13 @@ def test_a_refusal_loses_nothing(published, baidu, answer, refused, passing):
     baidu.mishaps = []
     published.push()
     assert baidu.accepted == urls
+
+
+def test_a_long_retry_after_keeps_later_pushes_away(published, baidu):
+    published.add_many(3)
+    baidu.mishaps = [error(503, {"Retry-After": "600"})]
+    assert published.push().error
+    assert (published.push().paused, len(baidu.visits)) == (True, 1)
 
 
 def test_no_connection_loses_nothing(published, baidu):

@@ -44,6 +44,8 @@ def test_from_crawl_to_both_engines(site, sitecomb, baidu, indexnow):
     site.routes = articles(3)
     sitecomb.crawl()
     sitecomb.on_state("push", site.origin)
+    assert not indexnow.accepted
+    sitecomb.on_state("push", site.origin, "--all")
     assert sorted(baidu.accepted) == sorted(indexnow.accepted) == sorted(map(site.url, site.routes))
     site.routes |= {
         "/post/0": page("/new", text="改写。" * 40),

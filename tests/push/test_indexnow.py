@@ -1,9 +1,15 @@
-import pytest
+import time
 
+import pytest
+import time_machine
+
+from crawler import api
 from crawler.config.keys import PushKeys
 from crawler.push.run import push
+from crawler.store.location import locate
 from crawler.store.push_log import PushState
 from crawler.store.pushes import backlog, state_of
+from crawler.urls.site import parse_site
 from tests.support.pages import error, file, page
 from tests.support.site import Answer
 
@@ -120,3 +126,71 @@ def test_baidus_failure_does_not_stop_it(published, baidu, indexnow):
     urls = published.add("/a")
     refused, sent = push(published.location, PushKeys("wrong", indexnow.key))
     assert (refused.token_refused, sent.error, indexnow.accepted) == (True, None, urls)
+
+
+def on_loopback(published, site, key_file):
+    published.origin = site.origin
+    published.set(origin=site.origin, public_url=site.url("/"))
+    site.fallback = key_file
+
+
+def test_a_bad_url_does_not_hold_up_the_others(published, indexnow, site):
+    on_loopback(published, site, file(indexnow.key))
+    urls = published.add_many(100)
+    indexnow.invalid = {urls[0], urls[70]}
+    result = published.push()
+    assert (result.sent, result.rejected, result.waiting, result.error) == (98, 2, 0, None)
+    assert set(indexnow.accepted) == set(urls) - indexnow.invalid
+    assert len(site.visits) == 1
+
+
+@pytest.mark.parametrize(
+    ("is_served", "words", "calls"), [(False, "cannot verify", 1), (True, "every URL", 32)]
+)
+def test_422_for_everything_rejects_no_url(published, indexnow, site, is_served, words, calls):
+    on_loopback(published, site, file(indexnow.key) if is_served else error(404))
+    indexnow.invalid = set(published.add_many(100))
+    result = published.push()
+    assert (result.rejected, result.waiting, len(indexnow.visits)) == (0, 100, calls)
+    assert words in result.error
+
+
+def test_a_short_retry_after_is_waited_for(published, indexnow, monkeypatch):
+    published.add("/a")
+    naps = []
+    monkeypatch.setattr("crawler.push.calls.time.sleep", naps.append)
+    indexnow.mishaps = [error(429, {"Retry-After": "7"})]
+    assert (published.push().sent, naps) == (1, [7])
+
+
+def test_a_long_retry_after_outlasts_the_push(published, indexnow):
+    published.add("/a", "https://m.example.test/")
+    indexnow.mishaps = [error(429, {"Retry-After": "3600"})]
+    for _push in range(2):
+        result = published.push()
+        assert (result.paused, result.error, len(indexnow.visits)) == (True, None, 1)
+    with time_machine.travel(time.time() + 3602):
+        assert published.push().sent == 2
+
+
+@pytest.mark.parametrize(("key_from", "expected"), [(1, "12"), (2, "12"), (3, "2"), (4, "")])
+def test_only_what_changed_since_the_key_was_set_goes(crawl, site, indexnow, key_from, expected):
+    keys, paths = PushKeys.load(), []
+    for run in range(3):
+        paths.append(f"/{run}")
+        site.routes = {"/": page(*paths, text="首页")} | dict.fromkeys(paths, page())
+        usual = {"output": crawl.output, "state": str(crawl.state), "workers": 1}
+        api.crawl(site.origin, extra_files=keys.key_file() if run + 1 >= key_from else {}, **usual)
+    location = locate(str(crawl.state), parse_site(site.origin).key)
+    for resend in (False, True):
+        push(location, keys, resend=resend)
+        assert set(indexnow.accepted) - {site.url("/")} == {site.url(f"/{n}") for n in expected}
+
+
+def test_the_rest_of_a_first_pass_is_no_change(published, indexnow):
+    published.db.execute("UPDATE runs SET stopped = 'max_time'")
+    published.set(indexnow_start=[1, 1000])
+    published.next_run()
+    published.add("/old", lastmod=900)
+    published.add("/recent", lastmod=1100)
+    assert pushed(published, indexnow) == ["/recent"]

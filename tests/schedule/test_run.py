@@ -27,7 +27,7 @@ def test_a_night_publishes_uploads_and_pushes_and_the_next_is_quiet(
     assert first.json["listed"] == 12
     assert first.json["sites"][0]["problems"] == {}
     assert (sitecomb.folder / "log").read_text() == f"{indexnow.key}.txt sitemap.xml $HOME;* None\n"
-    assert (len(baidu.accepted), len(indexnow.accepted)) == (10, 12)
+    assert (len(baidu.accepted), len(indexnow.accepted)) == (10, 0)
     (notice,) = webhook.notices
     assert site.url("/sitemap.xml") in notice["message"]
 

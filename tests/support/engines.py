@@ -75,6 +75,7 @@ class IndexNow(_Engine):
         self.calls = []
         """The JSON of each call that was accepted."""
         self.key_checked = True
+        self.invalid = set()
 
     def receive(self, visit):
         call = json.loads(visit.body)
@@ -86,6 +87,8 @@ class IndexNow(_Engine):
         # A key file speaks for its own host and folder only.
         folder = call.get("keyLocation", "").rpartition("/")[0]
         if any(url.split("/")[2] != call["host"] or not url.startswith(folder) for url in urls):
+            return _json(422, errorCode="InvalidRequestParameters")
+        if self.invalid.intersection(urls):
             return _json(422, errorCode="InvalidRequestParameters")
         self.calls.append(call)
         self.accepted += urls

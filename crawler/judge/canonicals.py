@@ -1,15 +1,13 @@
 """Which canonicals to honour. A broken one is ignored, so that it costs no page."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from crawler.chunks import chunks
 from crawler.config.options import CrawlOptions
 from crawler.fetch.retries import MOST_REDIRECTS
-from crawler.hashing import url_key
 from crawler.judge.standing import Standing
 from crawler.judge.url_filter import UrlFilter
 from crawler.reasons import Reason, Verdict
+from crawler.store import canonicals
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.urls.site import same_domain, same_host
@@ -18,13 +16,6 @@ _INDEX_NAMES = (
     "",
     *(f"index.{end}" for end in ("html", "htm", "shtml", "php", "asp", "aspx", "jsp")),
 )
-
-
-class _Step(NamedTuple):
-    id: int
-    is_redirect: bool
-    target: str | None
-    fingerprint: int | None
 
 
 class Canonicals:
@@ -48,23 +39,19 @@ class Canonicals:
         """The pages that honoured canonicals name."""
 
     def verdicts(self) -> Iterator[tuple[int, Verdict]]:
-        home = self._step(self._plan.start)
-        home_print = home and home.fingerprint
-        is_template_mistake = self._most_name_home(home_print)
-        rows = self._db.stream(
-            "SELECT id, url, target, answers.fingerprint, answers.device, listings.page_id"
-            " FROM answers JOIN pages ON id = answers.page_id"
-            " LEFT JOIN listings ON profile = ? AND listings.page_id = id WHERE target IS NOT NULL",
-            self._profile,
-        )
-        for id, url, target, fingerprint, device, listed in rows:
+        home = canonicals.hop(self._db, self._plan.start)
+        home_fingerprint = home and home.fingerprint
+        is_template_mistake = self._most_name_home(home_fingerprint)
+        for id, url, target, fingerprint, device, listed in canonicals.pointers(
+            self._db, self._profile
+        ):
             if self._standing[id] != Standing.IN:
                 continue
             if not target.startswith(("http://", "https://")) or target.count("/") < 3:
                 self._ignored.append((id, "not_http"))
             elif self._keeps_mobile and device == "mobile" and _are_siblings(url, target):
                 continue
-            elif is_template_mistake and target in self._homes and fingerprint != home_print:
+            elif is_template_mistake and target in self._homes and fingerprint != home_fingerprint:
                 self._ignored.append((id, "home_page"))
             elif (standing := self._standing_of(id, target, fingerprint)) == Standing.OUT:
                 self._ignored.append((id, "target_unlisted"))
@@ -72,27 +59,25 @@ class Canonicals:
                 yield id, Verdict(Reason.CANONICAL, target)
 
     def save_ignored(self) -> None:
-        self._db.execute("DELETE FROM ignored_canonicals")
-        for chunk in chunks(self._ignored):
-            self._db.execute_many("INSERT INTO ignored_canonicals VALUES (?, ?)", chunk)
+        canonicals.save_ignored(self._db, self._ignored)
 
-    def _most_name_home(self, home_print: int | None) -> bool:
+    def _most_name_home(self, home_fingerprint: int | None) -> bool:
         """Copies of the home page name it rightly, so they do not count."""
-        marks = ", ".join("?" * len(self._homes))
-        query = f"SELECT page_id, fingerprint FROM answers WHERE target IN ({marks})"
-        rows = self._db.stream(query, *self._homes)
-        naming = sum(self._standing[id] == Standing.IN and own != home_print for id, own in rows)
+        rows = canonicals.pointing_at(self._db, self._homes)
+        naming = sum(
+            self._standing[id] == Standing.IN and own != home_fingerprint for id, own in rows
+        )
         return naming >= 2 and 2 * naming > self._standing.count(Standing.IN) - 1
 
     def _standing_of(self, id: int, target: str, fingerprint: int | None) -> int:
         """The standing of the page that the canonical names. Another site's is taken on trust."""
-        if self._url_filter.rules.normalise(target) is None and target != self._plan.start:
+        if self._url_filter.rules.tidy(target) is None and target != self._plan.start:
             return Standing.IN
         chain = list(self._chain(target))
         # In a circle every page would give way to another, and none would be listed.
-        if not chain or any(step.id == id for step in chain):
+        if not chain or any(hop.id == id for hop in chain):
             return Standing.OUT
-        end = next((step for step in chain if not step.is_redirect), chain[0])
+        end = next((hop for hop in chain if not hop.is_redirect), chain[0])
         standing = self._standing[end.id]
         # A redirect may lead anywhere, such as to the home page: believe it only for a copy.
         if standing == Standing.IN and end is not chain[0] and end.fingerprint != fingerprint:
@@ -100,21 +85,13 @@ class Canonicals:
         self.targets.add(end.id)
         return standing
 
-    def _chain(self, url: str | None) -> Iterator[_Step]:
+    def _chain(self, url: str | None) -> Iterator[canonicals.Hop]:
         """The page at `url`, then each that a redirect or a canonical names."""
-        for _hop in range(MOST_REDIRECTS):
-            if url is None or (step := self._step(url)) is None:
+        for _ in range(MOST_REDIRECTS):
+            if url is None or (hop := canonicals.hop(self._db, url)) is None:
                 return
-            yield step
-            url = step.target
-
-    def _step(self, url: str) -> _Step | None:
-        row = self._db.row(
-            "SELECT id, reason = 'redirect', target, fingerprint FROM pages"
-            " LEFT JOIN answers ON page_id = id AND quarantined = 0 WHERE key = ?",
-            url_key(url),
-        )
-        return _Step(*row) if row else None
+            yield hop
+            url = hop.target
 
 
 def _are_siblings(url: str, target: str) -> bool:

@@ -39,6 +39,11 @@ _ACTS = re.compile(
 )
 _ACT_LABEL = re.compile(r"删除|退出|注销|清空|取消|(?:delete|remove|cancel|log ?out|sign ?out)\b")
 _NEXT_LABEL = re.compile(r"下一?[页頁]|后一?页|(?:加载|查看)更多|next page|load more|older posts")
+_SCRIPT_LINKS = 'a[href^="javascript:" i]:not([href="javascript:;"],[href^="javascript:void(0)"])'
+_TURNS_PAGE = re.compile(
+    r"""[\w.$: ]{0,40}?(?:page|postback|next|more|\((?:[^,]{0,30}, ?)?["']?\d++["']? ?[,)])""",
+    re.IGNORECASE,
+)
 _CALL = re.compile(r"\b(?!void|alert|return|if)\w++\s*+\(")
 
 _CONDITION = re.compile(r"\b(?:if|else|switch|case|while|for|catch)\b|&&|\|\||\?")
@@ -78,10 +83,11 @@ def read_scripts(document: Document, url: str) -> ScriptLinks:
     pages: list[str] = []
     scripts = document.select("script:not([src])")
     code = "\n".join([script.text for script in scripts])
-    has_pager = "createPage" in code or "countPage" in code or "pageControl" in code
+    has_pager = "pageControl" in code or (
+        "Page" in code and ("createPage" in code or "countPage" in code)
+    )
     if has_pager or _may_jump(code):
-        codes = [_without_comments(script.text) for script in scripts if _is_of_use(script)]
-        code = "\n;".join(codes)
+        code = "\n;".join([_code_of_use(script, has_pager) for script in scripts])
         hrefs += _addresses(code)
         if has_pager:
             pages = _pager_pages(code, url)
@@ -92,27 +98,35 @@ def read_scripts(document: Document, url: str) -> ScriptLinks:
     jump = _only_jump(document, scripts, on_load) if hrefs else None
 
     for element in document.select("[onclick]"):
-        has_pager |= _read_handler(element, element.attr("onclick") or "", hrefs)
-    for element in document.select('a[href^="javascript:" i][href*="("],a[href*="location"]'):
-        scheme, _, handler = (element.attr("href") or "").partition(":")
-        if scheme.lower() == "javascript":
-            has_pager |= _read_handler(element, unquote(handler), hrefs)
+        if _may_lead_on(handler := element.attr("onclick") or ""):
+            has_pager |= _read_handler(element, handler, hrefs)
+    for element in document.select(_SCRIPT_LINKS):
+        if _may_lead_on(handler := unquote((element.attr("href") or "").partition(":")[2])):
+            has_pager |= _read_handler(element, handler, hrefs)
     for element in document.select("select"):
         pages += _option_pages(element)
     return ScriptLinks(hrefs + pages, jump, has_pager and not pages)
 
 
 def _may_jump(code: str) -> bool:
-    return bool(
-        ("location" in code and _JUMP.search(code))
-        or ("window.open" in code and _OPEN.search(code))
-    )
+    # `find` is several times quicker than a regex's own search.
+    for word, pattern in (("location", _JUMP), ("window.open", _OPEN)):
+        start = -1
+        while (start := code.find(word, start + 1)) >= 0:
+            if pattern.match(code, start):
+                return True
+    return False
 
 
-def _is_of_use(script: Element) -> bool:
+def _may_lead_on(handler: str) -> bool:
+    return "location" in handler or "window.open" in handler or bool(_TURNS_PAGE.match(handler))
+
+
+def _code_of_use(script: Element, has_pager: bool) -> str:
     code = script.text
-    is_code = _CODE_TYPE.fullmatch(script.attr("type") or "")
-    return bool(is_code) and ("Page" in code or "pageControl" in code or _may_jump(code))
+    if (has_pager and ("Page" in code or "pageControl" in code)) or _may_jump(code):
+        return _without_comments(code) if _CODE_TYPE.fullmatch(script.attr("type") or "") else ""
+    return ""
 
 
 def _without_comments(code: str) -> str:
@@ -156,8 +170,6 @@ def _read_handler(element: Element, code: str, hrefs: list[str]) -> bool:
             if not is_nofollow and not _ACT_LABEL.match(_label(element)):
                 hrefs += addresses
             return False
-    elif code.startswith("void") or "(" not in code:
-        return False
     if not _NEXT_LABEL.search(label := _label(element)):
         return False
     href = (element.attr("href") or "#").lower()

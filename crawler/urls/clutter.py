@@ -2,13 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from crawler.reasons import Reason, Verdict
 from crawler.urls.params import without_params
+
+_Test = Callable[[str], object]
 
 _GENERIC = "generic"
 _SUBJECTS = re.compile(
@@ -112,10 +114,23 @@ class Folds:
     def apply(self, target: str) -> str:
         if not self.may_apply(target):
             return target
-        for old, new in self._rewrites:
-            if _regex(old).search(target):
-                target = _regex(old).sub(new, target)
-        for where, drop in self._folds:
-            if _regex(where).search(target):
-                target = without_params(target, _regex(drop, re.IGNORECASE).fullmatch)
+        rewrites, folds = self._compiled
+        for old, new in rewrites:
+            if old.search(target):
+                target = old.sub(new, target)
+        for where, is_dropped, may_drop in folds:
+            if where(target):
+                return without_params(target, is_dropped) if may_drop(target) else target
         return target
+
+    @cached_property
+    def _compiled(self) -> tuple[list[tuple[re.Pattern[str], str]], list[tuple[_Test, ...]]]:
+        folds: list[tuple[_Test, ...]] = [
+            (
+                re.compile(where).search,
+                re.compile(drop, re.IGNORECASE).fullmatch,
+                re.compile(f"[?&](?i:{drop})").search,
+            )
+            for where, drop in self._folds
+        ]
+        return [(re.compile(old), new) for old, new in self._rewrites], folds

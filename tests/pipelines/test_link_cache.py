@@ -27,6 +27,7 @@ PIECES = [
         " ",
         "\n",
     ),
+    *(".", "%2e", "%", "'", ";", "?a=%3D&b", "forum.php?mod=viewthread&tid=1&extra=", "tel:"),
     *(":", "http:", "#x", "a#", "utm_source=x", ORIGIN, "https://www.site.test/", "//else.test/"),
 ]
 BASES = [

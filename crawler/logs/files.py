@@ -26,6 +26,7 @@ _TOO_LONG = b"?"
 _PATIENCE = 10_000  # Lines in which an access log shows at least one line of its kind.
 _MOST_EXPANSION, _ALWAYS_UNPACKED = 500, 1 << 26  # Real logs shrink 10 to 50 times.
 _CHECKED = 256
+_LONE_CR = re.compile(rb"\r(?=.)")
 _FIRST_RECORD = re.compile(rb"^[^#\s].*\n", re.MULTILINE)
 _BEGINS_LIKE_A_LOG = re.compile(rb"#|\d[\d.]*$|(?:\S+ )?[\da-f]*[.:][\da-f.:]*(?: |$)|\S+:\d+ ")
 
@@ -96,8 +97,9 @@ class LogFile:
             if known and known.file_digest == file_digest:
                 self.bookmark = known
                 return
-            self.bookmark = known if known and _fits(known, stream) else Bookmark()
-            is_resumed = self.bookmark.offset > 0
+            if known and known.offset and _fits(known, stream):
+                self.bookmark = known
+            is_resumed = self.bookmark is known
             self.parser = parser = LogParser(deepcopy(self.bookmark.context))
             for block in self._blocks(stream, limit, self.bookmark):
                 yield parser.parse(block)
@@ -135,6 +137,8 @@ class LogFile:
             # A server that writes on after a truncation leaves a hole, which reads as NULs.
             if b"\0" in chunk:
                 chunk = chunk.replace(b"\0", b"")
+            if b"\n" not in chunk:
+                chunk = _LONE_CR.sub(b"\n", chunk)
             if end := chunk.rfind(b"\n") + 1:
                 yield (rest + chunk[:end]).removeprefix(codecs.BOM_UTF8)
                 rest = b""

@@ -144,7 +144,7 @@ class LogParser:
             target += b"?" + query
         return (
             values["date"] + b"T" + values["time"] + b"Z",
-            values["c-ip"].decode("latin-1"),
+            values["c-ip"][:100].decode("latin-1"),
             values.get("cs-host", b"-").decode("latin-1").strip("-"),
             values.get("cs-method", b"GET"),
             target,

@@ -7,6 +7,7 @@ private links that leaked. So an address passes only if it has the shape of a pa
 import logging
 import re
 from array import array
+from collections.abc import Callable
 from functools import cache, partial
 from urllib.parse import unquote
 
@@ -36,7 +37,7 @@ _BACK_ROOMS = re.compile(
     r"|\w*shell|cmd|eval|env|git|svn|sql|db|server|test|te?mp|private|internal|secret"
     r"|log[io]n|signin|register|o?auth|sso|password|reset|verify|confirm|activate|unsubscribe"
     r"|token|key|code|sign|invite|preview|drafts?|accounts?|my|me|user\w*|uid|members?|profile"
-    r"|orders?|invoices?|pay|checkout|cart|e?mail|phone"
+    r"|orders?|invoices?|pay|checkout|cart|e?mail|phone|author|readme|license|changelog"
 )
 _LEAST_WORDS_IN_A_TITLE = 4
 
@@ -51,7 +52,7 @@ def report_missing(db: Database, url_filter: UrlFilter) -> int:
     considered = array("q")
     for missing in visits.unreported_missing(db):
         considered.append(url_key(missing.url))
-        is_page = looks_like_a_page(missing, missing.family in listed_families())
+        is_page = _looks_like_a_page(missing, listed_families)
         if is_page and url_filter.refusal(missing.url) is None:
             passed.add(missing.url)
             if len(passed) == room:
@@ -65,7 +66,7 @@ def report_missing(db: Database, url_filter: UrlFilter) -> int:
     return len(passed)
 
 
-def looks_like_a_page(missing: MissingUrl, in_a_listed_family: bool) -> bool:
+def _looks_like_a_page(missing: MissingUrl, listed_families: Callable[[], set[str]]) -> bool:
     path, mark, query = target_of(missing.url).lower().partition("?")
     text = unquote(path)
     path = unquote(path, "gb18030") if "\ufffd" in text else text
@@ -86,5 +87,6 @@ def looks_like_a_page(missing: MissingUrl, in_a_listed_family: bool) -> bool:
     if shape["static"] or shape["script"]:
         return bool(shape["static"])
     is_title = any(len(words) >= 3 for words in segments) or not path.isascii()
+    is_nested = "/" in path.strip("/")
     is_numbered = bool(re.search(r"[^/]/\d+(?:/|$)", path))
-    return is_title or is_numbered or (in_a_listed_family and "/" in path.strip("/"))
+    return is_title or is_numbered or (is_nested and missing.family in listed_families())

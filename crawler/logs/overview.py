@@ -43,7 +43,7 @@ class Overview:
     nothing_verifies: bool = False
     """Lately every client with a spider's name was refused, as happens behind a CDN."""
     dns_is_down: bool = False
-    """Visits have waited for over a day, and none was confirmed meanwhile."""
+    """Visits have waited for over a day, and no other was decided meanwhile."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -23,9 +23,10 @@ def survey(site: CrawledSite) -> Overview:
     engines = {engine: _survey_engine(site, engine, totals.get(engine)) for engine in SPIDERS}
     _add_robots_lines(site, engines)
     last_visit_at = max((each.last_visit_at for each in totals.values()), default=0)
-    nothing_verifies = log_reading.last_refused_at(site.db) > last_visit_at + _QUIET
+    last_refused_at = log_reading.last_refused_at(site.db)
+    nothing_verifies = last_refused_at > last_visit_at + _QUIET
     now, waiting_since = int(time.time()), log_reading.pending_since(site.db)
-    dns_is_down = waiting_since is not None and max(waiting_since, last_visit_at) < now - DAY
+    dns_is_down = max(waiting_since or now, last_visit_at, last_refused_at) < now - DAY
     return Overview(now, engines, nothing_verifies, dns_is_down)
 
 

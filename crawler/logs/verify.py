@@ -133,7 +133,7 @@ def _address_and_port(server: str) -> tuple[str, int]:
 def _public(text: str) -> IPv4Address | IPv6Address | None:
     """No spider comes from a private address, such as a proxy's, so DNS is not asked of one."""
     try:
-        address = ip_address(text)
+        address = ip_address(text.partition("%")[0])
     except ValueError:
         return None
     address = getattr(address, "ipv4_mapped", None) or address

@@ -82,9 +82,11 @@ def test_iis_goes_on_without_its_header_and_logs_paths_unescaped(uncrawled):
     assert (logs.read(row("/文.html")).fetched, logs.reading.lines) == (2, 1)
 
 
-def test_a_copy_in_utf_16(logs):
-    logs.file.write_text("".join(some_lines(logs)), "utf-16")
-    assert (logs.read().visits, logs.read().visits) == (40, 40)
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_copy_as_an_editor_saves_it(logs, encoding, newline):
+    for count in (3, 3, 5):
+        logs.file.write_text(logs.line("/") * count, encoding, newline=newline)
+        assert logs.read().visits == count
 
 
 @pytest.mark.parametrize(

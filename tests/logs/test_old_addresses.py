@@ -23,7 +23,7 @@ GUESSES_AND_SECRETS = """
     /index.php?s=/index/think/app/invokefunction /?id=1%20union%20select /?author=1&token=5
     /reset/9f8a7c6d5e4b3a21 /s/123e4567-e89b-12d3-a456-426614174000.html /order/5531.html
     /u/ann@example.test.html /file.html?access_token=abc /p.html?tel=13800138000 /t/13800138000.html
-    /shut/1.html /skipped/1.html
+    /shut/1.html /skipped/1.html /?author=1 /readme.html
 """
 
 

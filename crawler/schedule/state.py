@@ -50,9 +50,11 @@ class SchedulerState(BaseModel):
     """Notices not yet delivered. A later one on the same subject takes an earlier one's place."""
 
     def record(self, outcome: Outcome, now: float) -> None:
-        self.ended_at = now
-        if not outcome.quick:
-            self.full_ended_at = now
+        # A job that only pushed is no run.
+        if Topic.CRAWL in outcome.checked:
+            self.ended_at = now
+            if not outcome.quick:
+                self.full_ended_at = now
         for topic, text in outcome.checked.items():
             known = self.problems.get(topic)
             if text and known:

@@ -13,6 +13,7 @@ _LONGEST = 500
 class WarningKind(StrEnum):
     HASH_ROUTE = "hash_route"
     BLOCKED_ORIGIN = "blocked_origin"
+    UNREAD_PAGER = "unread_pager"
     WARNING = "warning"
     REFUSAL = "refusal"
     """Why a node would not crawl."""

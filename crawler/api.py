@@ -5,7 +5,7 @@ Options have the names of the command line's, with underscores. An expected fail
 """
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +41,7 @@ def crawl(
     *,
     on_progress: Callable[[Progress], None] | None = None,
     extra_files: Mapping[str, bytes] | None = None,
+    only: Sequence[str] = (),
     **options: object,
 ) -> Summary:
     """Crawl, guard and publish. A run that is held back returns too: see `Summary.hold`."""
@@ -59,7 +60,7 @@ def crawl(
 
         settings = load_settings(os.environ.get("SITECOMB_SCRAPY_SETTINGS"))
         site = obey(settings, site, chosen=site.model_dump(exclude_defaults=True))
-        summary = launch(Coordinator(site, on_progress, extra_files, standby), settings)
+        summary = launch(Coordinator(site, on_progress, extra_files, standby, only), settings)
     assert summary
     return summary
 

@@ -8,8 +8,9 @@ COMMANDS_MODULE = "crawler.commands"
 
 # Without a reactor, a process can crawl more than once.
 TWISTED_REACTOR_ENABLED = False
-# pycurl watches its sockets through the loop, which Windows's default loop cannot do.
-ASYNCIO_EVENT_LOOP = "asyncio.SelectorEventLoop" if sys.platform == "win32" else "uvloop.Loop"
+ASYNCIO_EVENT_LOOP = (
+    "crawler.engine.windows_loop.WindowsLoop" if sys.platform == "win32" else "uvloop.Loop"
+)
 
 SCHEDULER = "crawler.engine.scheduler.PassThroughScheduler"
 DOWNLOADER = "crawler.engine.downloader.Downloader"

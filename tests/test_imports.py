@@ -11,7 +11,17 @@ FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in ROOT.glob("crawler/**/*.py")
 }
-READERS = ["build", "explain", "exporters", "publish", "push", "report", "store", "validate"]
+READERS = [
+    "build",
+    "explain",
+    "exporters",
+    "logs",
+    "publish",
+    "push",
+    "report",
+    "store",
+    "validate",
+]
 
 
 def imported(node):

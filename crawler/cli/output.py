@@ -1,5 +1,6 @@
 """All that a command prints. Lines are plain text: never wrapped, with no markup or escape code."""
 
+import errno
 import io
 import json
 import os
@@ -10,6 +11,8 @@ from typing import TextIO
 from crawler.errors import Exit
 from crawler.printable import printable
 
+_READER_GONE = (errno.EPIPE, errno.EINVAL)  # The second is Windows's.
+
 _as_json = False
 _answered = False
 
@@ -17,8 +20,11 @@ _answered = False
 def set_up(as_json: bool) -> None:
     global _as_json, _answered
     _as_json, _answered = as_json, False
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected output is in the system's code page, and a Western one has no Chinese.
+            is_western = sys.platform == "win32" and not "录".encode(stream.encoding, "ignore")
+            stream.reconfigure(encoding="utf-8" if is_western else None, errors="backslashreplace")
 
 
 def say(*lines: str) -> None:
@@ -52,6 +58,8 @@ def _write(stream: TextIO | None, lines: Iterable[str]) -> None:
     try:
         stream.writelines(f"{printable(line)}\n" for line in lines)
         stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in _READER_GONE:
+            raise
         # The reader has left, as `head` does. The work and its exit code still count.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,6 +1,7 @@
 """The spider: it makes one observation of each response or failure."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Iterator
 from typing import Any, Self
 
@@ -23,6 +24,9 @@ from crawler.store.items import forget_dropped
 from crawler.summary import Summary
 from crawler.workers.credentials import secret_texts
 
+# Windows's `select` takes 512 sockets, and a request may try IPv4 and IPv6 at once.
+_MOST_IN_FLIGHT = 250 if sys.platform == "win32" else sys.maxsize
+
 
 class SitemapSpider(Spider):
     name = "sitemap"
@@ -31,7 +35,7 @@ class SitemapSpider(Spider):
         super().__init__()
         self.role, self.options, self._sends_items = role, role.options, sends_items
         debug_log.hide(*secret_texts(self.options))
-        self.throttle = Throttle(self.options.concurrency, self.options.rate)
+        self.throttle = Throttle(min(self.options.concurrency, _MOST_IN_FLIGHT), self.options.rate)
         self.job: Job | None = None
         self.work: asyncio.Task[None] | None = None
         self.summary: Summary | None = None

@@ -89,6 +89,7 @@ class Feeder:
         if width and wanted > 0 and not has_suspect:
             is_shared = not job.options.max_pages
             self._leases.extend(job.session.commit(lambda: self._lease(wanted), is_shared))
+            job.url_filter.spelling.sync(job.session)
 
     def _lease(self, count: int) -> list[Lease]:
         job = self._job

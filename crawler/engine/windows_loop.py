@@ -47,6 +47,11 @@ class _ChildInput(asyncio.WriteTransport):
         return self._is_closing
 
 
+class _ChildOutput(asyncio.ReadTransport):
+    def close(self) -> None:
+        """The thread that reads the pipe closes it."""
+
+
 class _ChildTransport(asyncio.SubprocessTransport):
     def __init__(self, child: subprocess.Popen[bytes], protocol: asyncio.SubprocessProtocol):
         super().__init__()
@@ -77,7 +82,7 @@ class _ChildTransport(asyncio.SubprocessTransport):
         return self._child.returncode
 
     def get_pipe_transport(self, fd: int) -> asyncio.BaseTransport | None:
-        return {0: self._input, 1: asyncio.ReadTransport()}.get(fd)
+        return {0: self._input, 1: _ChildOutput()}.get(fd)
 
     def get_pid(self) -> int:
         return self._child.pid

@@ -2,13 +2,19 @@
 
 import json
 import os
+import shutil
 import signal
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
+import crawler
 from crawler.config.file import load
+from crawler.crawl.node import worker_on_node
 from crawler.errors import UsageError
+from crawler.workers.release import release
+from crawler.workers.scrapyd import NodeError
 from tests.scale.senders import Senders, needs_proc, wait_until
 from tests.support.pages import articles
 from tests.support.scrapyd import ScrapydNode
@@ -128,6 +134,27 @@ def test_without_a_usable_node_the_coordinator_crawls_and_says_why(
     assert len({visit.headers["Authorization"] for visit in site.visits}) == 1
     assert "s3cret" not in outcome.text
     assert "No node could" in sitecomb.run("status", code=1).text
+
+
+def test_a_node_on_another_release_is_refused(sitecomb, site, state, configure, tmp_path):
+    site.routes = articles(3)
+    shutil.copytree(Path(crawler.__file__).parent, tmp_path / "code" / "crawler")
+    with (tmp_path / "code" / "crawler" / "hashing.py").open("a") as source:
+        source.write("# Changed.\n")
+    with ScrapydNode(tmp_path, SITECOMB_STATE=state, PYTHONPATH=str(tmp_path / "code")) as node:
+        node.wait_until_listening()
+        configure([node], site)
+        problem = sitecomb.run("run", "--json").json["sites"][0]["problems"]["nodes"]
+        assert not node.jobs()
+    assert f"127.0.0.1:{node.port} has another release" in problem
+    assert release() in problem
+    assert sitecomb.listed() == site.routes.keys()
+
+
+def test_a_job_from_another_release_leaves_the_store_alone():
+    """Scrapyd goes on reporting the release that it started with."""
+    with pytest.raises(NodeError, match=r"another release .* \(0\.0\.1\)"):
+        worker_on_node("example.test", "job", "0.0.1")
 
 
 @needs_proc

@@ -65,7 +65,7 @@ def test_a_killed_worker_loses_nothing(sitecomb, portal, start):
     assert sitecomb.files() == portal.files
 
 
-def test_the_next_run_finishes_for_a_killed_lead(sitecomb, portal, start):
+def test_the_next_run_finishes_for_a_killed_coordinator(sitecomb, portal, start):
     coordinator, senders = start(portal=portal)
     senders.wait_for(3)
     coordinator.kill()

@@ -17,6 +17,7 @@ _TITLES: dict[str, str] = {
     Topic.AFTER_PUBLISH: N_("sitecomb: after_publish failed for {site}"),
     Topic.PUBLIC_ADDRESS: N_("sitecomb: the sitemap of {site} is not served as written"),
     Topic.PUSH: N_("sitecomb: the push for {site} failed"),
+    Topic.LOGS: N_("sitecomb: the access log of {site} cannot be used"),
     Topic.NODES: N_("sitecomb: no node could crawl {site}"),
 }
 

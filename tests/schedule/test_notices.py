@@ -8,7 +8,7 @@ from crawler.config.settings import SiteSettings
 from crawler.errors import UsageError
 from crawler.schedule.delivery import check_addresses, deliver
 from crawler.schedule.notices import queue_notices
-from crawler.schedule.outcome import Outcome
+from crawler.schedule.outcome import Outcome, Topic
 from crawler.schedule.state import Notice, SchedulerState
 from crawler.summary import PublishedFile, Summary
 from tests.support.site import Answer
@@ -43,6 +43,21 @@ def test_a_new_failure_after_a_good_run_is_told_at_once():
         0,
         1,
     ]
+
+
+@pytest.mark.parametrize("topic", Topic)
+def test_every_kind_of_problem_has_a_notice(topic):
+    scheduler_state = SchedulerState()
+    after(scheduler_state, 1, **{topic: "wrong"})
+    (notice,) = after(scheduler_state, 25, **{topic: "wrong"})
+    assert "example.test" in notice.title
+
+
+def test_a_job_that_only_pushed_puts_off_no_run():
+    scheduler_state = SchedulerState()
+    after(scheduler_state, 1, crawl=None)
+    after(scheduler_state, 2, push=None)
+    assert scheduler_state.ended_at == scheduler_state.full_ended_at == HOUR
 
 
 def test_a_quick_run_does_not_end_a_full_runs_hold():

@@ -38,6 +38,7 @@ def _away_from_the_user(tmp_path_factory):
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("xdg")))
         patch.setenv("SITECOMB_BAIDU_ENDPOINT", f"http://127.0.0.1:{port}/urls")
         patch.setenv("SITECOMB_INDEXNOW_ENDPOINT", f"http://127.0.0.1:{port}/indexnow")
+        patch.setenv("SITECOMB_DNS_SERVER", f"127.0.0.1:{port}")
         yield
 
 

@@ -4,8 +4,9 @@ from crawler.config.options import CrawlOptions
 from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.hosts import Hosts
 from crawler.crawl.link_cache import LinkCache
-from crawler.crawl.observation import Observation, observe
+from crawler.crawl.observation import Observation, Observer
 from crawler.crawl.recorder import Recorder
+from crawler.crawl.second_looks import SecondLooks
 from crawler.fetch.messages import Response
 from crawler.fetch.throttle import Throttle
 from crawler.judge.url_filter import UrlFilter
@@ -13,7 +14,8 @@ from crawler.store.database import Database
 from crawler.store.frontier import Lease
 from crawler.store.plan import Plan
 from crawler.store.workers import WorkerSession
-from crawler.traps.watch import TrapWatch
+from crawler.traps.accounts import TrapAccounts
+from crawler.traps.novelty import Novelty
 from crawler.urls.rules import UrlRules
 
 
@@ -42,15 +44,20 @@ class Job:
         self.url_filter = UrlFilter(db, plan, options)
         self.hosts = Hosts(db, plan, session, self.url_filter, fetcher, throttle)
         self.links = LinkCache(plan.origin, self.url_filter.rules)
-        self.recorder = Recorder(
-            db, plan, session, self.links, TrapWatch(self.url_filter.rules.allowed)
+        self.second_looks = SecondLooks(db, session, fetcher)
+        self.novelty = Novelty()
+        self.traps = TrapAccounts(
+            db, plan.run_id, self.second_looks.random_links, self.url_filter.rules.allowed
         )
+        self.recorder = Recorder(db, plan, session, self.links, self.traps)
         self.underway: dict[str, Lease] = {}
         """By URL, from the request until the observation is with the recorder."""
-        self._extras = reads_extras(options)
+        self._observer = Observer(
+            self.url_filter.rules, self.options_hash, reads_extras(options), options.documents
+        )
 
     def observe(self, url: str, response: Response) -> Observation:
-        return observe(self.underway[url], response, self.options_hash, self._extras)
+        return self._observer.observe(self.underway[url], response)
 
     def save(self, observation: Observation) -> None:
         del self.underway[observation.lease.url]

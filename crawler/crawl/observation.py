@@ -1,18 +1,30 @@
 """What the spider yields for each response or failure, and the pipelines complete."""
 
 import json
+import logging
 import time
 from dataclasses import dataclass, field
 
+from crawler.fetch.bodies import is_document
 from crawler.fetch.messages import Response, TransportError
 from crawler.fetch.retries import GONE, REDIRECTS, describe, is_failure
-from crawler.page.charset import page_encoding
-from crawler.page.content import read_content
+from crawler.fetch.validators import validators_of
+from crawler.hashing import hash64
+from crawler.page import blocks
 from crawler.page.model import Page
-from crawler.page.read import read_page
+from crawler.page.read import read_content, read_page
+from crawler.page.times import header_time
+from crawler.page.unavailable import LONGEST_NOTICE, says_unavailable
 from crawler.reasons import Reason
 from crawler.store.frontier import Lease
 from crawler.store.pages import Answer, Rendered
+from crawler.urls.credentials import without_credentials
+from crawler.urls.resolve import resolve
+from crawler.urls.rules import NO_SELECTORS, Selectors, UrlRules
+
+logger = logging.getLogger(__name__)
+
+_TELLING_HEADERS = ("content-type", "x-robots-tag", "link", "refresh", "vary", "content-language")
 
 
 @dataclass(slots=True, repr=False)
@@ -21,36 +33,66 @@ class Observation:
     response: Response
     failure: str | None = None
     answer: Answer | None = None
-    """None after a failure or a 304, which leave the stored answer as it is."""
+    """None after a failure, a 304 or the same body again, which leave the stored answer as it is."""
     page: Page | None = None
     link_ids: set[int] = field(default_factory=set)
     link_urls: list[str] = field(default_factory=list)
     """Links whose ids this process does not remember."""
+    is_first_read: bool = False
+    """Whether it counts in its family's yield."""
+    is_wasted: bool = False
 
 
-def observe(lease: Lease, response: Response, options_hash: int, extras: bool) -> Observation:
-    if is_failure(response):
-        return Observation(lease, response, failure=describe(response))
-    if response.status == 304 and lease.options_hash == options_hash:
-        return Observation(lease, response)
-    now = time.time()
-    answer = Answer(lease.page_id, int(now), options_hash, response.status)
-    if reason := _reason(response):
-        answer.reason = reason.value
-        answer.detail = _detail(response, reason)
-        return Observation(lease, response, answer=answer)
-    page = read_page(
-        response.body,
-        lease.url,
-        response.headers,
-        now=now,
-        extras=extras,
-        rendered=response.rendered,
-    )
-    _copy_facts(page, answer)
-    if response.rendered:
-        _judge_rendered(response, lease.url, page, answer)
-    return Observation(lease, response, answer=answer, page=page)
+class Observer:
+    def __init__(self, rules: UrlRules, options_hash: int, extras: bool, documents: bool) -> None:
+        self._selectors, self._options_hash = rules.selectors, options_hash
+        self._extras, self._documents = extras, documents
+
+    def observe(self, lease: Lease, response: Response) -> Observation:
+        if is_failure(response):
+            return Observation(lease, response, failure=describe(response))
+        is_comparable = lease.options_hash == self._options_hash
+        if response.status == 304 and is_comparable:
+            return Observation(lease, response)
+        answer = Answer(lease.page_id, int(time.time()), self._options_hash, response.status)
+        if reason := _reason(response):
+            is_wanted = reason is Reason.NOT_HTML and self._documents
+            if not (is_wanted and is_document(response.headers, lease.url)):
+                answer.reason, answer.detail = reason.value, _detail(response, reason)
+            return Observation(lease, response, answer=answer)
+        answer.body_hash = _body_hash(response, answer.answered_at)
+        if answer.body_hash == lease.body_hash and is_comparable and not response.rendered:
+            return Observation(lease, response)
+        selectors = self._selectors(lease.url)
+        if page := page_of(response, lease.url, self._extras, selectors):
+            _describe(page, answer)
+            answer.basis = hash64(ascii((*selectors[:2], response.rendered)).encode())
+            if response.rendered:
+                _describe_rendered(response, page, answer)
+        else:
+            answer.reason = Reason.UNREADABLE.value
+        return Observation(lease, response, answer=answer, page=page)
+
+
+def page_of(
+    response: Response, url: str, extras: bool = False, selectors: Selectors = NO_SELECTORS
+) -> Page | None:
+    """None unless it is an HTML page. Whatever goes wrong in reading one costs only that page."""
+    if response.status != 200 or not response.is_html or response.transport_error:
+        return None
+    try:
+        return read_page(
+            response.body,
+            url,
+            response.headers,
+            now=time.time(),
+            extras=extras,
+            rendered=response.rendered,
+            selectors=selectors,
+        )
+    except Exception:
+        logger.debug("Cannot read %s", url, exc_info=True)
+        return None
 
 
 def _reason(response: Response) -> Reason | None:
@@ -71,18 +113,27 @@ def _detail(response: Response, reason: Reason) -> str:
     return "script" if response.rendered else describe(response)
 
 
-def _judge_rendered(response: Response, url: str, page: Page, answer: Answer) -> None:
-    sent = read_content(response.source, page_encoding(response.source, url, response.headers))
-    is_needed = 2 * sent.length < page.text_length
-    answer.rendered = (Rendered.NEEDED if is_needed else Rendered.YES).value
-    if response.is_not_found:
-        answer.reason = Reason.SOFT_404.value
+def _body_hash(response: Response, now: int) -> int:
+    """Covers all that an answer is made from, so that an equal hash is as good as a 304."""
+    headers = response.headers
+    validators = validators_of(response, header_time(headers, now))
+    told = repr((validators, *map(headers.get, _TELLING_HEADERS)))
+    return hash64(response.body) ^ hash64(told.encode())
 
 
-def _copy_facts(page: Page, answer: Answer) -> None:
-    answer.fingerprint, answer.sketch = page.fingerprint, page.sketch
-    answer.text_length, answer.title = page.text_length, page.title[:200]
-    answer.article, answer.device = int(page.is_article), page.device
+def _describe(page: Page, answer: Answer) -> None:
+    content = page.content
+    answer.blocks = blocks.pack(content.blocks)
+    # These stand until the site model has told the page's own content from the template's.
+    answer.fingerprint = hash64(answer.blocks)
+    answer.sketch = sum(b.masked for b in content.blocks if not b.flags & blocks.TEASERS)
+    answer.text_length = content.length
+    answer.title, answer.device = page.title[:200], page.device
+    answer.article = answer.stated_article = int(page.is_article)
+    if page.mobile_url and (twin := resolve(page.mobile_url, page.base, page.encoding)):
+        answer.mobile_url = without_credentials(twin)
+    if answer.text_length < LONGEST_NOTICE:
+        answer.says_unavailable = says_unavailable(page.title, content.text).value
     if page.noindex:
         answer.noindex = json.dumps(page.noindex)
     if page.extras:
@@ -91,3 +142,11 @@ def _copy_facts(page: Page, answer: Answer) -> None:
         answer.reason = Reason.DIRECTORY.value
     elif page.is_shell:
         answer.reason = Reason.APP_SHELL.value
+
+
+def _describe_rendered(response: Response, page: Page, answer: Answer) -> None:
+    sent = read_content(response.source, response.headers)
+    is_needed = 2 * sent.length < page.content.length
+    answer.rendered = (Rendered.NEEDED if is_needed else Rendered.YES).value
+    if response.is_not_found:
+        answer.reason = Reason.SOFT_404.value

@@ -1,44 +1,57 @@
 """Commits observations in batches: a page's result and the links it found go in together."""
 
 import time
-from functools import partial
 
 from crawler.crawl import quick
 from crawler.crawl.link_cache import LinkCache
 from crawler.crawl.observation import Observation
 from crawler.fetch.retries import wait_before_retry
+from crawler.page.model import Page
 from crawler.reasons import Reason
-from crawler.store import frontier, links, pages, runs, traps, warnings
+from crawler.site.families import family_of
+from crawler.store import contents, earlier, frontier, links, pages, runs, traps, warnings
 from crawler.store.database import Database
 from crawler.store.frontier import Lease, Rank
 from crawler.store.plan import Plan
+from crawler.store.traps import Barren
 from crawler.store.warnings import WarningKind
 from crawler.store.workers import WorkerSession
-from crawler.traps.watch import TrapFinding, TrapWatch, Visit
+from crawler.traps.accounts import FirstRead, TrapAccounts
 
-_SECOND_LOOK_AFTER = 0.5
+_MOST_REMEMBERED = 100_000
 
 
 class Recorder:
     def __init__(
-        self, db: Database, plan: Plan, session: WorkerSession, cache: LinkCache, watch: TrapWatch
+        self,
+        db: Database,
+        plan: Plan,
+        session: WorkerSession,
+        cache: LinkCache,
+        accounts: TrapAccounts,
     ) -> None:
-        self._db, self._plan, self._cache, self._watch = db, plan, cache, watch
+        self._db, self._plan, self._cache, self._accounts = db, plan, cache, accounts
         self._session = session
         self._rank = Rank.QUICK if plan.quick else Rank.NEW
         self._observations: list[Observation] = []
         self._refused: list[int] = []
         self._failed: dict[int, str] = {}
-        self._asked_again: set[int] = set()
-        self._asking_again: set[int] = set()
-        self._findings: dict[int, TrapFinding] = {}
-        self._spent: list[dict[str, tuple[int, int]]] = []
+        self._doubtful: dict[int, str] = {}
+        """The URLs that look not worth a request."""
+        self._worthwhile: set[int] = set()
+        self._named_slots: set[int] = set()
+        self._slot_names: dict[int, str] = {}
+        self._leading: set[int] | None = None
 
     def __len__(self) -> int:
-        return len(self._observations) + len(self._refused) + len(self._failed)
+        return (
+            len(self._observations) + len(self._refused) + len(self._failed) + len(self._doubtful)
+        )
 
     def add(self, observation: Observation) -> None:
         observation.response.body = observation.response.source = b""
+        if observation.page:
+            self._name_slots(observation.page)
         self._observations.append(observation)
 
     def refuse(self, lease: Lease) -> None:
@@ -49,16 +62,29 @@ class Recorder:
         """The page cannot be requested now, and keeps its last verdict."""
         self._failed[lease.page_id] = failure
 
-    def commit(self) -> None:
-        self._cache.remember(self._session.commit(self._write))
-        self._asked_again |= self._asking_again
-        self._observations, self._refused, self._failed = [], [], {}
-        self._findings, self._spent, self._asking_again = {}, [], set()
+    def skips(self, lease: Lease) -> bool:
+        """Take the page if its family is not worth the request. The commit may hand it back."""
+        is_answered = lease.options_hash is not None
+        if (is_answered and not lease.barren) or lease.page_id in self._worthwhile:
+            return False
+        if is_doubtful := self._accounts.watch.may_skip(lease.url, is_answered):
+            self._doubtful[lease.page_id] = lease.url
+        return is_doubtful
 
-    def _write(self) -> dict[str, int]:
+    def commit(self) -> None:
+        ids, worthwhile = self._session.commit(self._write)
+        self._cache.remember(ids)
+        if len(self._worthwhile) + len(self._named_slots) > _MOST_REMEMBERED:
+            self._worthwhile, self._named_slots = set(), set()
+        self._worthwhile |= worthwhile
+        self._observations, self._refused, self._failed = [], [], {}
+        self._doubtful, self._slot_names, self._leading = {}, {}, None
+
+    def _write(self) -> tuple[dict[str, int], set[int]]:
         """It may be run again, so what it leaves in memory must be the same the second time."""
         db, run_id, now = self._db, self._plan.run_id, int(time.time())
         settled = [item for item in self._observations if not self._postpone(item)]
+        earlier.keep(db, [item.answer for item in settled if item.answer])
         failed = self._failed | {i.lease.page_id: i.failure for i in settled if i.failure}
         checked = [item.lease.page_id for item in settled if not item.failure] + self._refused
         frontier.finish(db, [*checked, *failed])
@@ -68,7 +94,16 @@ class Recorder:
             pages.forget_answers(db, self._refused)
         ids = self._save([item for item in settled if item.answer], now)
         runs.add_to_tally(db, run_id, self._tally(len(failed)))
-        return ids
+        return ids, self._settle_doubts()
+
+    def _settle_doubts(self) -> set[int]:
+        """Skip the doubtful pages, and return those that are to be requested after all."""
+        if not self._doubtful:
+            return set()
+        skipped = self._accounts.skip(self._doubtful)
+        frontier.finish(self._db, skipped)
+        frontier.hand_back(self._db, worthwhile := self._doubtful.keys() - skipped)
+        return worthwhile
 
     def _tally(self, failures: int) -> runs.Tally:
         responses = [item.response for item in self._observations]
@@ -78,23 +113,12 @@ class Recorder:
         )
 
     def _postpone(self, item: Observation) -> bool:
-        """Put the page back if this answer is not the last word on it."""
-        lease, answer = item.lease, item.answer
-        wait, missed = None, False
-        if item.failure:
-            wait = wait_before_retry(item.response, lease.tries)
-            pages.note_failure(self._db, lease.page_id, item.failure)
-        elif answer is None or answer.reason is None:
+        """Put a page that failed back, unless it has had its tries."""
+        if not item.failure:
             return False
-        elif answer.reason == Reason.NOT_FOUND:
-            if missed := not lease.missed and pages.would_be_missed(self._db, lease.page_id):
-                wait = _SECOND_LOOK_AFTER
-        elif (
-            answer.target == lease.url and "set-cookie" in item.response.headers and lease.tries < 2
-        ):
-            wait = 0
-        if wait is not None:
-            frontier.postpone(self._db, lease, wait, missed)
+        pages.note_failure(self._db, item.lease.page_id, item.failure)
+        if (wait := wait_before_retry(item.response, item.lease.tries)) is not None:
+            frontier.postpone(self._db, item.lease, wait)
         return wait is not None
 
     def _save(self, items: list[Observation], now: int) -> dict[str, int]:
@@ -103,7 +127,7 @@ class Recorder:
             return {}
         db = self._db
         ids = pages.find(db, {url for item in items for url in item.link_urls})
-        new_ids = pages.add(db, self._admit(items, ids))
+        new_ids = pages.add(db, _unknown(items, ids))
         frontier.add(db, new_ids.values(), self._rank)
         ids |= new_ids
         targets = {}
@@ -112,58 +136,64 @@ class Recorder:
             link_ids.discard(item.lease.page_id)
             targets[item.lease.page_id] = link_ids
             self._take_notes(item, link_ids, now)
-        pages.save_answers(db, (item.answer for item in items if item.answer))
+        contents.name_slots(db, self._slot_names)
         links.save(db, targets)
+        self._save_answers(items, targets, new_ids)
         return ids
 
-    def _admit(self, items: list[Observation], known: dict[str, int]) -> dict[str, int]:
-        """The unknown links that lead into no trap, each with the redirects in a row behind it."""
-        self._watch.load(traps.budgets(self._db))
-        admitted: dict[str, int] = {}
+    def _save_answers(
+        self, items: list[Observation], targets: dict[int, set[int]], new_ids: dict[str, int]
+    ) -> None:
+        """With what they mean for their families."""
+        db, answers = self._db, {item.lease.page_id: item.answer for item in items if item.answer}
+        finders, vouched, first_reads = dict[int, int](), set[int](), []
         for item in items:
-            lease, answer, page = item.lease, item.answer, item.page
-            assert answer
-            unknown = [url for url in item.link_urls if url not in known and url not in admitted]
-            if page:
-                visit = Visit(
-                    lease.url,
-                    page.sketch,
-                    answer.body_hash or 0,
-                    page.hrefs,
-                    unknown,
-                    partial(self._cache.urls, page),
-                    bool(answer.reason or answer.target or answer.noindex),
-                    None if lease.sketch is None else (lease.sketch, lease.barren),
-                )
-                if lease.page_id not in self._findings:
-                    self._findings[lease.page_id] = self._watch.see(visit)
-                answer.barren, refused = self._findings[lease.page_id]
-                if refused:
-                    unknown = [url for url in unknown if url not in refused]
-            admitted.update(dict.fromkeys(unknown, 0))
-            if answer.reason == Reason.REDIRECT and answer.target in unknown:
-                admitted[answer.target] = lease.hops + 1
-        self._spent.append(self._watch.take_spent())
-        for spent in self._spent:
-            traps.spend(self._db, spent)
-        return admitted
+            id, barren = item.lease.page_id, answers[item.lease.page_id].barren
+            if barren:
+                finders |= dict.fromkeys(filter(None, map(new_ids.get, item.link_urls)), id)
+            else:
+                vouched |= targets[id]
+            if item.is_first_read:
+                link_ids = frozenset(targets[id] if barren else ())
+                first_reads.append(FirstRead(id, item.lease.url, barren, item.is_wasted, link_ids))
+        traps.set_finders(db, finders)
+        if self._leading is None:
+            self._leading = self._accounts.leading(first_reads)
+        for id in self._leading:
+            answers[id].barren = Barren.LEADS_ON
+        pages.save_answers(db, answers.values())
+        frontier.add(db, self._accounts.record(first_reads, self._leading, vouched), self._rank)
+
+    def _name_slots(self, page: Page) -> None:
+        for block, name in zip(page.content.blocks, page.content.names, strict=True):
+            if block.slot not in self._named_slots:
+                self._named_slots.add(block.slot)
+                self._slot_names[block.slot] = name
 
     def _take_notes(self, item: Observation, link_ids: set[int], now: int) -> None:
         db, lease, page = self._db, item.lease, item.page
         if item.response.blocked:
             warnings.add(db, WarningKind.BLOCKED_ORIGIN, item.response.blocked)
         if page is None:
-            self._reopen_gate(item, link_ids)
             return
         if page.hash_routes:
             warnings.add(db, WarningKind.HASH_ROUTE, page.hash_routes)
+        if page.has_unread_pager and not item.response.rendered:
+            warnings.add(db, WarningKind.UNREAD_PAGER, [family_of(lease.url)])
         was_known = lease.sketch is not None
         if (was_known or self._plan.quick) and link_ids:
             quick.follow_news(db, self._plan, lease.page_id, was_known, link_ids, now)
 
-    def _reopen_gate(self, item: Observation, link_ids: set[int]) -> None:
-        """A page that redirects here, to be given a cookie and sent back, is asked once more."""
-        if "set-cookie" in item.response.headers and (ids := link_ids - self._asked_again):
-            redirecting = pages.redirecting(self._db, ids)
-            self._asking_again.update(redirecting)
-            frontier.add(self._db, redirecting, self._rank)
+
+def _unknown(items: list[Observation], known: dict[str, int]) -> dict[str, int]:
+    """The links that the store does not know, each with the redirects in a row behind it."""
+    hops: dict[str, int] = {}
+    for item in items:
+        answer = item.answer
+        is_redirect = answer is not None and answer.reason == Reason.REDIRECT
+        for url in item.link_urls:
+            if url not in known and url not in hops:
+                hops[url] = (
+                    item.lease.hops + 1 if answer and is_redirect and url == answer.target else 0
+                )
+    return hops

@@ -12,7 +12,7 @@ from crawler.judge.url_filter import UrlFilter
 from crawler.reasons import Reason, Verdict
 from crawler.store import link_depths, pages, pushes, traps
 from crawler.store.pages import Rendered, Seeded
-from crawler.traps.address import pattern_of
+from crawler.site.families import family_of
 from crawler.urls.rules import LONGEST_KEPT
 
 
@@ -103,9 +103,9 @@ class Evidence:
         if verdict := self._url_filter.verdict(url, profile):
             return verdict
         if not about.known:
-            is_trap = pattern_of(url) in traps.confirmed(self._db)
+            is_trap = family_of(url) in traps.confirmed(self._db)
             is_cut = is_trap and not self._url_filter.rules.allowed(url)
-            return Verdict(Reason.TRAP, pattern_of(url)) if is_cut else None
+            return Verdict(Reason.TRAP, family_of(url)) if is_cut else None
         if about.status is None:
             return (
                 Verdict(Reason.FAILED, about.failure)

@@ -1,74 +1,65 @@
-"""Of several addresses with a byte-identical body, one is listed."""
+"""Of several addresses with the same title, own content and own links, one is listed."""
 
 from collections.abc import Container, Iterator
 from itertools import groupby
-from operator import itemgetter
 
-from crawler.hashing import url_key
 from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
+from crawler.site.noise import Noise
+from crawler.store import links, verdicts
 from crawler.store.database import Database
-from crawler.store.pages import Seeded
+from crawler.store.verdicts import Twin
+
+_MOST_COMPARED = 20
 
 
 def duplicates(
-    db: Database, profile: str, standing: bytearray, canonical_targets: Container[int]
+    db: Database,
+    profile: str,
+    standing: bytearray,
+    canonical_targets: Container[int],
+    noise: Noise,
+    template_links: frozenset[int],
 ) -> Iterator[tuple[int, Verdict]]:
-    rows = db.stream(
-        "SELECT body_hash, id, url, seeded, listings.page_id, reason FROM answers"
-        " JOIN pages ON id = answers.page_id"
-        " LEFT JOIN listings ON profile = ? AND listings.page_id = id WHERE body_hash IN"
-        " (SELECT body_hash FROM answers GROUP BY body_hash HAVING count(*) > 1)"
-        " ORDER BY body_hash",
-        profile,
-    )
-    for _hash, group in groupby(rows, key=itemgetter(0)):
-        ranked = sorted(
-            (
-                id not in canonical_targets,
-                seeded != Seeded.START,
-                not listed,
-                len(url),
-                url,
-                id,
-                why,
-            )
-            for _, id, url, seeded, listed, why in group
-            if standing[id] == Standing.IN
-        )
-        for *_, id, why in ranked[1:]:
-            # An app's routes share one shell, and differ only once it is rendered.
-            reason = Reason.APP_SHELL if why == Reason.APP_SHELL else Reason.DUPLICATE
-            yield id, Verdict(reason, ranked[0][4])
-
-
-def copies_read_apart(db: Database, profile: str) -> list[tuple[int, int, str]]:
-    """The last run's copies, with their original's id and URL, where only one was read again.
-
-    Their bodies are of different ages, so a difference between them proves nothing.
-    """
-    rows = db.rows(
-        "SELECT id, checked_run, detail FROM verdicts JOIN pages ON id = page_id"
-        " WHERE profile = ? AND reason = ?",
-        *(profile, Reason.DUPLICATE.value),
-    )
-    query = "SELECT id FROM pages WHERE key = ? AND checked_run <> ?"
-    return [
-        (id, original, url)
-        for id, run, url in rows
-        for original in db.column(query, url_key(url), run)
+    groups = [
+        twins
+        for _fingerprint, group in groupby(verdicts.twins(db, profile), lambda t: t.fingerprint)
+        if len(twins := [twin for twin in group if standing[twin.id] == Standing.IN]) > 1
     ]
+    # A link to one address of a page is as good as a link to another, and some vary by address.
+    ambiguous = template_links.union(twin.id for twins in groups for twin in twins)
+    for twins in groups:
+        twins.sort(key=lambda twin: _rank(twin, canonical_targets))
+        members = frozenset(twin.id for twin in twins)
+        targets = dict(links.of(db, members))
+        exact: dict[frozenset[int], Twin] = {}
+        kept: list[tuple[frozenset[int], Twin]] = []
+        for twin in twins:
+            linked = frozenset(id for id in targets.get(twin.id, ()) if standing[id] == Standing.IN)
+            # Where nothing else tells lists apart, their links to other twins have to.
+            own = (linked - ambiguous) or (linked - template_links - members)
+            original = exact.get(own) or _nearly(own, noise.random_links(twin.url), kept)
+            if original is None:
+                exact[own] = twin
+                kept.append((own, twin))
+            else:
+                # An app's routes share one shell, and differ only once it is rendered.
+                is_shell = twin.reason == Reason.APP_SHELL
+                reason = Reason.APP_SHELL if is_shell else Reason.DUPLICATE
+                yield twin.id, Verdict(reason, original.url)
 
 
-def copies_of_quarantined(
-    db: Database, profile: str, standing: bytearray, first_new_id: int
-) -> Iterator[tuple[int, Verdict]]:
-    """A bad night hid the listed page's body, so an old copy of it waits until it is read again."""
-    rows = db.stream(
-        "SELECT page_id FROM answers WHERE page_id < ? AND fingerprint IN (SELECT fingerprint"
-        " FROM listings JOIN pages ON id = page_id WHERE profile = ? AND quarantined = 1)"
-        " AND NOT EXISTS"
-        " (SELECT 1 FROM listings WHERE profile = ? AND listings.page_id = answers.page_id)",
-        *(first_new_id, profile, profile),
+def _rank(twin: Twin, canonical_targets: Container[int]) -> tuple[object, ...]:
+    is_canonical = twin.id in canonical_targets
+    return not is_canonical, not twin.is_start, not twin.is_listed, len(twin.url), twin.url
+
+
+def _nearly(
+    own: frozenset[int], slack: int, kept: list[tuple[frozenset[int], Twin]]
+) -> Twin | None:
+    """The page with the same links, but for those that are drawn at random."""
+    candidates = kept[:_MOST_COMPARED] + kept[_MOST_COMPARED:][-_MOST_COMPARED:] if slack else []
+    return next(
+        (twin for theirs, twin in candidates if max(len(own - theirs), len(theirs - own)) <= slack),
+        None,
     )
-    return ((id, Verdict(Reason.UNCHECKED)) for (id,) in rows if standing[id] == Standing.IN)

@@ -1,175 +1,249 @@
-"""Finds a page's own content: `main`, else the whole body, less the template's parts.
-
-frostwork can only tell an element's extent by copying it, which is quadratic in nesting. So the
-source is split at its tags, each tag becomes one character, and boxes are cut out by position.
-"""
+"""What a page shows outside its links, by slot. Which of it is the page's own, the site tells."""
 
 import re
-from collections import Counter
-from html import unescape
-from itertools import compress
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+from zlib import crc32
 
-from frostwork.encoding import decode
+from turbohtml import Document, Element, Node, NodeIterator, Text
 
-from crawler.page import roles
-from crawler.page.roles import BLOCK, INLINE, LINK, UNLINK, element_of, role_of
+from crawler.hashing import hash64
+from crawler.page import blocks, masks
+from crawler.page.blocks import Block
+from crawler.page.images import Picture, read_picture
+from crawler.page.slots import child_slot
 
-_RAW = ("script", "style", "title", "textarea")
-_SKIPPED = r"!--[^-]*+(?:-(?!->)[^-]*+)*(?:-->)?|" + "|".join(
-    rf"(?i:{name})[^<]*+(?:<(?!/(?i:{name}))[^<]*+)*[^>]*+>?" for name in _RAW
+UNSEEN = "script, style, template, noscript, textarea, select, svg, noframes, noembed"
+
+_TEXT_NODES = 4
+_MOST_TEXTS = 100_000
+_MOST_PICTURES = 2_000
+_MOST_BLOCKS = 250
+_LONG = 50
+_LONGEST_MASKED = 600
+_SPACING = bytes(range(33))
+_IN_LINK = ""
+_COMMENT = re.compile("comment", re.IGNORECASE)
+_COUNTER = re.compile(r"(?:views?|hits|clicks?|count)[^ ]*\Z", re.IGNORECASE)
+_THING = "页面|頁面|网页|文章|内容|內容|信息|主题|帖子|商品|产品|文档|资源|记录|视频|数据"
+_SAYS_GONE = re.compile(
+    rf"(?:{_THING})[^。]{{0,12}}(?:不存在|[未没沒]有?找到|找不到|已?被[删刪]除|已删除|已下架|走丢|不见了)"
+    rf"|(?:找不到|[未没沒]有?找到|[无無]法找到)[^。相]{{0,8}}(?:{_THING})"
+    r"|\b(?:page|post|article|item|product|file|url|content|topic)\b[^.]{0,60}"
+    r"(?:not (?:be )?found|n[o'’]t (?:be found|exist)|no longer (?:exists|available)|been (?:removed|deleted))"
+    r"|\bno such (?:page|post|article|item|product)|^\W*(?:(?:error\W*)?404\W*)?not found|^\W*(?:error\W*)?404\W*$"
 )
-# Quickest first: no quotes, or a quote at the end. Else a quoted value may hold a ">".
-_WHOLE = (
-    rf"/[^>]*+|(?:[a-ru-zA-RU-Z]|(?!!--|(?i:{'|'.join(_RAW)})[\s>])[sStT!?])"
-    r'[^>"]*+(?:(?=>)|[^>]*+(?<=[^=]")|(?:(?:(?<==)"[^"]*+)?"[^>"]*+)*)'
+_SAYS_EMPTY = re.compile(
+    r"暂[无時时]|尚无|还没有|没有(?:找到|相关|任何|数据|内容|记录|文章|更多)|未找到"
+    r"|\bno (?:\w+ )?(?:results|posts|entries|events|items|products|articles|records)|nothing (?:found|here)"
 )
-# Most links are cut short to "a", or each would be a new tag to classify.
-_SHORT = r"a(?=\s(?!name|id)[^>]*+>(?!\s*+<img))"
-_TAGS = re.compile(rf"<(?:({_SHORT}|{_WHOLE})[^>]*+>?|{_SKIPPED})")
-_WHOLE_TAGS = re.compile(rf"<(?:({_WHOLE})[^>]*+>?|{_SKIPPED})")
-
-_MAIN = re.compile(rb"<main[\s>]")
-_NOTABLE = re.compile(f"[^{BLOCK}{INLINE}{LINK}{UNLINK}]")
-_BOX = re.compile(f"[{roles.BOXES}]")
-_HEART = re.compile(f"{roles.HEART}(?!{LINK})")
-_NEXT_TO_NOTHING = 50
-_MOST_WRAPPERS = 3
-_LINK_REACH = 20
 
 
-class Media(NamedTuple):
-    tag: str
-    link: str | None
-    """The tag of the link around it."""
+@dataclass(slots=True)
+class Content:
+    blocks: list[Block] = field(default_factory=list)
+    texts: list[list[str]] = field(default_factory=list)
+    """Of each block. A picture's text is its address."""
+    names: list[str] = field(default_factory=list)
+    """Of each block's slot."""
+    address_echoes: list[str] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        shown = zip(self.blocks, self.texts, strict=True)
+        unshown = blocks.PICTURE | blocks.TITLE | blocks.PASSWORD
+        return " ".join(" ".join(texts) for block, texts in shown if not block.flags & unshown)
+
+    @property
+    def length(self) -> int:
+        return sum(block.length for block in self.blocks if not block.flags & blocks.TITLE)
 
 
-class Content(NamedTuple):
-    text: str
-    """With BLOCK, INLINE, LINK and UNLINK where tags stood."""
-    length: int
-    """The characters that a reader sees."""
-    media: list[Media]
-    links: list[str]
-    """The tag of each LINK in `text`, when asked for."""
+class Texts:
+    """The texts that a reader sees, in order. The tree must have lost what is `UNSEEN`."""
+
+    def __init__(self, root: Node) -> None:
+        self.nodes: list[Text] = []
+        self.strings: list[str] = []
+        node: Text
+        for node in islice(NodeIterator(root, _TEXT_NODES), _MOST_TEXTS):  # type: ignore[assignment]
+            if string := node.data.strip():
+                self.nodes.append(node)
+                self.strings.append(string)
 
 
-def read_content(body: bytes, encoding: str, *, links: bool = False) -> Content:
-    main = _plain_main(body)
-    parts = (_WHOLE_TAGS if links else _TAGS).split(decode(main or body, encoding))
-    document = _Document(parts, is_main=bool(main), links=links)
-    content = document.content()
-    # A page with nothing left had its content in a box that was only named like a sidebar.
-    for _ in range(_MOST_WRAPPERS):
-        if not document.doubtful or content.length >= _NEXT_TO_NOTHING:
+class ContentReader:
+    def __init__(self, document: Document, anchors: list[Element]) -> None:
+        self._anchors = anchors
+        self._slots: dict[Node | None, str] = dict.fromkeys(anchors, _IN_LINK)
+        self._slots |= {None: "", document: "html", document.root: "html"}
+        self._groups: dict[tuple[str, int], tuple[list[str], list[Node]]] = {}
+        self._link_parents: set[Node | None] | None = None
+        self._pictures: list[Picture] = []
+
+    def add_texts(self, texts: Texts) -> None:
+        slots, groups, previous = self._slots, self._groups, ""
+        for node, string in zip(texts.nodes, texts.strings, strict=True):
+            if (slot := slots.get(parent := node.parent)) is None:
+                slot = self._slot_of(parent)
+            if slot and not (string.isdigit() and _is_count(slot, previous)):
+                if (group := groups.get(key := (slot, len(string) >= _LONG))) is None:
+                    groups[key] = [string], [node]
+                else:
+                    group[0].append(string)
+                    group[1].append(node)
+            previous = string
+
+    def add_controls(self, root: Node) -> None:
+        """Pictures, players and password fields: content that has no text."""
+        tags = ("img", "iframe", "frame", "video", "audio", "source", "embed", "input")
+        for element in islice(root.iter_elements(tags), _MOST_PICTURES):
+            if element.tag == "input":
+                if (element.attr("type") or "").lower() == "password":
+                    self.add(self._slot_of(element), blocks.PASSWORD, "*", element)
+            elif href := read_picture(element):
+                slot = self._slot_of(parent := element.parent)
+                link = None if slot or parent is None else parent.closest("a[href]")
+                if link is not None:
+                    slot = self._slot_of(link.parent) + " > a"
+                picture = Picture(href, link.attr("href") if link else None)
+                self._pictures.append(picture)
+                self.add(f"{slot} > {element.tag}", blocks.PICTURE, picture.steady, link or element)
+
+    def add(self, slot: str, flags: int, text: str, node: Node) -> None:
+        strings, nodes = self._groups.setdefault((slot, flags), ([], []))
+        strings.append(text)
+        nodes.append(node)
+
+    def content(self, url: str, encoding: str, title: str) -> Content:
+        in_address = masks.address_echoes(url, encoding)
+        echoes = in_address + masks.title_echoes(title)
+        content = Content(address_echoes=in_address, pictures=self._pictures)
+        groups = [*self._groups.items()]
+        if len(groups) > _MOST_BLOCKS:
+            rest = [text for _key, (strings, _nodes) in groups[_MOST_BLOCKS:] for text in strings]
+            groups[_MOST_BLOCKS:] = [(("body", blocks.LONG), (rest, []))]
+        for (name, kind), (strings, nodes) in groups:
+            if len(nodes) > 1 and self._are_teasers(nodes[0], nodes[-1], kind):
+                kind |= blocks.TEASERS
+            _add_block(content, name, kind, strings, echoes)
+        if title:
+            _add_block(content, "title", blocks.TITLE, [title], in_address)
+        return content
+
+    def _slot_of(self, node: Node | None) -> str:
+        slots, unnamed = self._slots, []
+        while (slot := slots.get(node)) is None:
+            assert isinstance(node, Element)
+            unnamed.append(node)
+            node = node.parent
+        for element in reversed(unnamed):
+            slots[element] = slot = slot and child_slot(slot, element.tag, element.attr("class"))
+        return slot
+
+    def _are_teasers(self, first: Node, last: Node, kind: int) -> bool:
+        if kind == blocks.LONG:
+            return _has_own_link(first, last) and _has_own_link(last, first)
+        if kind == blocks.PICTURE:
+            return first.matches("a") and last.matches("a") and _leads_to_a_page(first)
+        if self._link_parents is None:
+            self._link_parents = {anchor.parent for anchor in self._anchors}
+        near = self._link_parents
+        one, other = first.parent, last.parent
+        if one is None or other is None or one == other:
+            return False
+        if one in near and other in near:
+            return one.matches(":not(p)")
+        return one.parent != other.parent and one.parent in near and other.parent in near
+
+
+def _is_count(slot: str, previous: str) -> bool:
+    return masks.is_counter_label(previous) or bool(_COUNTER.search(slot))
+
+
+def _leads_to_a_page(link: Node) -> bool:
+    assert isinstance(link, Element)
+    return Picture("", link.attr("href")).is_teaser
+
+
+def _has_own_link(text: Node, other: Node) -> bool:
+    """Whether the item that holds `text`, and not `other`, comes with a link to another page."""
+    shared, item = set(other.ancestors), text
+    for ancestor in text.ancestors:
+        if ancestor in shared:
             break
-        document.wrappers.add(max(document.doubtful)[1])
-        content = document.content()
-    return content
+        item = ancestor
+    if not isinstance(item, Element):
+        return False
+    link = item.select_one('a[href]:not([href^="#"])')
+    if link is None or item == text.parent:
+        # A link inside a paragraph is no headline, unless it stands before the text, or above.
+        before = next((n for n in item.previous_siblings if isinstance(n, Element)), None)
+        above = before and before.select_one('a[href]:not([href^="#"])')
+        if before and above and above.text.strip() == before.text.strip():
+            return True
+        return link is not None and item.tag != "p" and item.text.lstrip().startswith(link.text)
+    return True
 
 
-def is_self_contained(menu: bytes, encoding: str) -> bool:
-    """Whether the content is the same with this `nav` emptied."""
-    tags = _TAGS.split(decode(menu, encoding))[1::2]
-    counts = Counter(map(element_of, tags))
-    is_balanced = all(counts[name[1:]] == n for name, n in counts.items() if name.startswith("/"))
-    return is_balanced and {roles.MAIN, roles.HEADER, roles.HEART}.isdisjoint(map(role_of, tags))
+def _add_block(
+    content: Content, name: str, kind: int, strings: list[str], echoes: list[str]
+) -> None:
+    text = "\n".join(strings)
+    if len(text) > _LONGEST_MASKED or kind & blocks.PICTURE:
+        block = _plain_block(name, kind, text, len(strings))
+    else:
+        block, dateless = _masked_block(name, kind, text, len(strings))
+        for echo in echoes:
+            if echo in dateless:
+                rest = masks.without_dates(masks.without_echoes(_steady(text), echoes))
+                block = block._replace(masked=_short_hash(rest))
+                break
+    if block.length or kind & (blocks.PICTURE | blocks.PASSWORD):
+        content.blocks.append(block)
+        content.texts.append(strings)
+        content.names.append(name)
 
 
-def _plain_main(body: bytes) -> bytes | None:
-    """Saves splitting all that lies around `main`, when it is plain where that is."""
-    found = _MAIN.search(body)
-    if not found or (end := body.rfind(b"</main>", start := found.start())) < 0:
-        return None
-    for opening, closing in ((b"<script", b"</script"), (b"<!--", b"-->")):
-        opened = body.rfind(opening, 0, start)
-        if opened >= 0 and body.find(closing, opened, start) < 0:
-            return None
-    return body[body.find(b">", start) + 1 : end].strip()
+def _plain_block(name: str, kind: int, text: str, count: int) -> Block:
+    is_text = not kind & blocks.PICTURE
+    if is_text and not kind & blocks.LONG:
+        text = _steady(text)
+    data = text.encode(errors="replace").translate(None, _SPACING)
+    length = min(len(text), 0xFFFF) * is_text
+    slot, flags = _describe(name, kind)
+    return Block(slot, exact := hash64(data), exact & 0xFFFFFFFF, length, flags, min(count, 0xFF))
 
 
-class _Document:
-    """Tag `n` is `tags[n]`; its role is `roles[n]`, which stands for it at `parts[2 * n + 1]`."""
+@lru_cache(maxsize=8192)
+def _masked_block(name: str, kind: int, text: str, count: int) -> tuple[Block, str]:
+    """Cached, because most short texts are the template's."""
+    text = _steady(text)
+    words = masks.words_of(text)
+    slot, flags = _describe(name, kind)
+    flags |= blocks.PRICE * masks.has_price(text)
+    if len(text) <= masks.LONGEST:
+        flags |= blocks.SAYS_GONE * bool(_SAYS_GONE.search(text))
+        flags |= blocks.SAYS_EMPTY * bool(_SAYS_EMPTY.search(text))
+    exact = hash64(text.encode(errors="replace").translate(None, _SPACING))
+    masked = _short_hash(masks.without_dates(text))
+    return Block(slot, exact, masked, len(words), flags, min(count, 0xFF)), text
 
-    def __init__(self, parts: list[str], *, is_main: bool, links: bool) -> None:
-        self.tags = parts[1::2]
-        parts[1::2] = found = list(map(role_of, self.tags))
-        self.parts, self.roles, self.links = parts, "".join(found), links
-        self.ends = self._ends()
-        self.first, self.last = -1, len(self.tags)
-        main = self.roles.find(roles.MAIN)
-        is_empty = self.ends.get(main) == main + 1 and not parts[2 * main + 2].strip()
-        if not is_main and main >= 0 and not is_empty:
-            self.first, self.last, is_main = main, self.ends.get(main, self.last), True
-        # Any header but the page's first is an article's or a card's.
-        self.page_header = -1 if is_main else self.roles.find(roles.HEADER)
-        self.wrappers: set[int] = set()
-        self.doubtful: list[tuple[int, int]] = []
-        """Size and position of the boxes that were cut on a hint, on a page with no heart."""
 
-    def content(self) -> Content:
-        kept: list[str] = []
-        media: list[Media] = []
-        links: list[str] = []
-        self.doubtful = []
-        start = heart = cut_to = self.first
-        has_heart = False
-        for match in _NOTABLE.finditer(self.roles, start + 1, self.last):
-            at, role = match.start(), match[0]
-            if at < cut_to:
-                continue
-            self.parts[2 * at + 1] = INLINE + roles.EYE if role == roles.ICON else BLOCK
-            if role == roles.MEDIA:
-                media.append(Media(self.tags[at], self._link_around(at)))
-            has_heart |= role == roles.HEART
-            end = self.ends.get(at)
-            if end is None or at < start or not self._is_cut(at, role):
-                continue
-            if heart < at:
-                found = _HEART.search(self.roles, at)
-                heart = found.start() if found else len(self.roles)
-            if heart < end and role != roles.FURNITURE:
-                continue
-            if role == roles.HINTED:
-                self.doubtful.append((end - at, at))
-            self._keep(start, at, kept, links)
-            start = end
-            cut_to = at if role == roles.MUTE else end
-        self._keep(start, self.last, kept, links)
-        if has_heart:
-            self.doubtful = []
-        text = unescape("".join(kept))
-        length = len(text) - len(kept) // 2 - sum(map(text.count, " \t\r\n"))
-        return Content(text, max(length, 0), media, links)
+def _steady(text: str) -> str:
+    lines = text.split("\n")
+    return "\n".join([masks.steady(s) if len(s) <= masks.LONGEST else s.lower() for s in lines])
 
-    def _is_cut(self, at: int, role: str) -> bool:
-        if role == roles.HEADER:
-            return at == self.page_header
-        return role != roles.MAIN and at not in self.wrappers
 
-    def _keep(self, after: int, before: int, kept: list[str], links: list[str]) -> None:
-        kept += self.parts[2 * after + 2 : 2 * before + 2]
-        if self.links:
-            links += [self.tags[n] for n in range(after + 1, before) if self.roles[n] == LINK]
+def _short_hash(text: str) -> int:
+    """Zero where nothing is left."""
+    return crc32(masks.words_of(text).encode(errors="replace"))
 
-    def _link_around(self, at: int) -> str | None:
-        link = self.roles.rfind(LINK, max(at - _LINK_REACH, 0), at)
-        return self.tags[link] if link >= 0 and UNLINK not in self.roles[link:at] else None
 
-    def _ends(self) -> dict[int, int]:
-        """Where each box closes. One that never does is left out, so it swallows nothing."""
-        boxes = {match.start() for match in _BOX.finditer(self.roles)}
-        if not boxes:
-            return {}
-        stacks: dict[str, list[int]] = {element_of(self.tags[at]): [] for at in boxes}
-        closers = {f"/{element}": stack for element, stack in stacks.items()}
-        first, ends = min(boxes), {}
-        elements = list(map(element_of, self.tags[first:]))
-        is_wanted = map({*stacks, *closers}.__contains__, elements)
-        for at in compress(range(first, len(self.tags)), is_wanted):
-            element = elements[at - first]
-            if element in stacks:
-                stacks[element].append(at)
-            elif closers[element] and (opened := closers[element].pop()) in boxes:
-                ends[opened] = at
-        return ends
+@lru_cache(maxsize=8192)
+def _describe(name: str, kind: int) -> tuple[int, int]:
+    """The slot's number, and its flags. Whether texts are teasers may vary from page to page."""
+    number = crc32(name.encode(errors="replace"), kind & ~blocks.TEASERS)
+    return number, kind | blocks.COMMENT * bool(_COMMENT.search(name))

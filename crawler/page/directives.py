@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from urllib.parse import unquote
 
-from frostwork import extract, navigation
+from turbohtml import Element, parse
 
 from crawler.urls.escapes import escape_bytes
 from crawler.urls.resolve import resolve, resolve_header
@@ -19,6 +19,8 @@ _WITH_VALUE = {"max-snippet", "max-image-preview", "max-video-preview", "unavail
 _RULE = re.compile(r"([\w*-]++)(\s*+:)?")
 _LINK = re.compile(r"""<([^<>]*+)>((?:[^,"\n<]++|"[^"\n]*+")*)""")
 _PARAMETER = re.compile(r""";\s*+([\w-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]*+))""")
+_MOBILE_AGENT = re.compile(r"url\s*=\s*(\S+)", re.IGNORECASE)
+_NARROW = re.compile("max-(?:device-)?width|handheld", re.IGNORECASE)
 _LONGEST_EVIDENCE = 200
 
 
@@ -71,7 +73,7 @@ def refresh_target(
     for value in headers.get("refresh", "").splitlines():
         content = escape(escape_bytes(value.encode("latin-1", "replace")))
         tag = f'<meta http-equiv="refresh" content="{content}">'
-        refreshes.append(navigation(tag, url).meta_refresh)
+        refreshes.append(parse(tag).meta_refresh(url))
     for delay, target in sorted(filter(None, refreshes)):
         is_reload = resolve(target, url) in (None, resolve(url, url))
         if delay <= QUICK_REFRESH and not is_reload:
@@ -79,11 +81,11 @@ def refresh_target(
     return None
 
 
-def with_written_query(target: str, body: bytes, encoding: str) -> str:
-    """frostwork escapes a refresh's query as UTF-8, where a browser uses the page's charset."""
+def with_written_query(target: str, metas: list[tuple[str, str]]) -> str:
+    """The parser escapes a refresh's query as UTF-8, where a browser uses the page's charset."""
     path, _, escaped = target.partition("#")[0].partition("?")
     if "%" in escaped:
-        for content in extract(body, ["meta[http-equiv=refresh i]::attr(content)"], encoding)[0]:
+        for content in (content for name, content in metas if name == "refresh"):
             written = content.partition("#")[0].partition("?")[2].rstrip("'\" ")
             if not written.isascii() and unquote(written) == unquote(escaped):
                 return f"{path}?{written}"
@@ -99,6 +101,20 @@ def device(declared: str, headers: Mapping[str, str]) -> str | None:
         return "mobile"
     # Many servers send this Vary for compression's sake, so alone it proves nothing.
     return "htmladapt" if "user-agent" in headers.get("vary", "").lower() else "pc,mobile"
+
+
+def mobile_twin(metas: Mapping[str, str], alternates: list[Element]) -> str | None:
+    """The raw address of the page's mobile version, as Baidu or Google has it declared."""
+    if found := _MOBILE_AGENT.search(metas.get("mobile-agent", "")):
+        return found[1]
+    narrow = (link for link in alternates if _NARROW.search(link.attr("media") or ""))
+    return next((link.attr("href") for link in narrow), None)
+
+
+def feeds(alternates: list[Element]) -> list[str]:
+    kinds = ("application/rss+xml", "application/atom+xml")
+    named = (link for link in alternates if (link.attr("type") or "").strip().lower() in kinds)
+    return [link.attr("href") or "" for link in named]
 
 
 def _rules(

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from html import unescape
 
-from frostwork._frostwork import Plan
+from turbohtml import Document, Element
 
 from crawler.exporters.entry import Extras, News, Video
+from crawler.exporters.hreflang import is_hreflang
 from crawler.exporters.profiles import MAX_IMAGES, MAX_VIDEO_SECONDS
-from crawler.page.images import Source
+from crawler.page.images import read_picture
 from crawler.page.model import Page
 from crawler.page.structured import Node, text_of, types_of
 from crawler.page.times import parse_time, plausible
@@ -18,27 +19,14 @@ from crawler.urls.resolve import resolve
 from crawler.urls.site import origin_of
 
 MOST_VIDEOS = 100
-"""Seconds: Google refuses a longer duration."""
+"""That are read from one page."""
 
 _PROPERTIES = (
     *("name", "description", "thumbnailUrl", "contentUrl", "embedUrl", "duration", "uploadDate"),
 )
-_HEAD = Plan(
-    ["html::attr(lang)"],
-    [
-        (
-            "head > link[rel~=alternate i][hreflang][href]",
-            [("code", "::attr(hreflang)"), ("href", "::attr(href)")],
-        )
-    ],
-)
-_FIELDS = [
-    (name, f"[itemprop={name} i]::attr({attribute})")
-    for name in _PROPERTIES
-    for attribute in ("content", "href")
-]
-_MICRODATA = Plan([], [('[itemtype$="/VideoObject"]', _FIELDS)])
-_HREFLANG = re.compile(r"x-default|[a-z]{2}(?:-[a-z]{4})?(?:-[a-z]{2})?", re.IGNORECASE)
+_MAIN = "main, [role=main]"
+_IMAGES = "img, picture:not(:has(img[src])) > source[srcset]:last-of-type"
+_FURNITURE = "nav, aside, footer, body > header, #header, #footer, .sidebar, #sidebar, .comment"
 _DURATION = re.compile(r"P(?:0D)?T(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,6})(?:\.\d+)?S)?")
 _DEEPEST = 6
 
@@ -47,9 +35,9 @@ Resolver = Callable[[str], str | None]
 
 def read_extras(
     page: Page,
-    body: bytes,
+    document: Document,
     *,
-    sources: list[Source],
+    alternates: list[Element],
     nodes: list[Node],
     metas: Mapping[str, str],
     links: list[tuple[str, dict[str, str]]],
@@ -57,37 +45,33 @@ def read_extras(
     language: str,
     now: float,
 ) -> Extras:
-    (declared,), (tags,) = _HEAD.extract_grouped(body, page.encoding)
     absolute: Resolver = partial(_absolute, page)
     extras = Extras()
 
-    images = filter(None, (absolute(source.href) for source in sources if source.is_image))
+    images = filter(None, map(absolute, _images(document)))
     if found := list(dict.fromkeys(images))[:MAX_IMAGES]:
         extras["images"] = found
 
-    described = [*_video_nodes(nodes, _DEEPEST), *_microdata(body, page.encoding)] or [
-        _open_graph(metas)
-    ]
+    described = [*_video_nodes(nodes, _DEEPEST), *_microdata(document)] or [_open_graph(metas)]
     videos = filter(None, (_video(node, absolute, now) for node in described[:MOST_VIDEOS]))
     if unique := {video.get("content") or video["player"]: video for video in videos}:
         extras["videos"] = list(unique.values())
 
-    pairs = [(code[0], href[0]) for code, href in tags]
+    pairs = [(link.attr("hreflang") or "", link.attr("href") or "") for link in alternates]
     pairs += [
         (told.get("hreflang", ""), href) for href, told in links if told.get("rel") == "alternate"
     ]
-    alternates: dict[str, str] = {}
+    by_code: dict[str, str] = {}
     for code, href in pairs:
-        if _HREFLANG.fullmatch(code.strip()) and (url := absolute(href)):
-            alternates.setdefault(code.strip().lower(), url)
-    if alternates:
-        extras["alternates"] = alternates
+        if is_hreflang(code.strip()) and (url := absolute(href)):
+            by_code.setdefault(code.strip().lower(), url)
+    if by_code:
+        extras["alternates"] = by_code
 
     title = unescape(headline) or metas.get("og:title") or page.title
-    if page.is_article and page.published and title:
-        told = "".join(declared[:1]) or language or metas.get("og:locale", "")
-        if language := _news_language(told, title):
-            extras["news"] = News(title=title, language=language, published=page.published)
+    told = (document.root and document.root.attr("lang")) or language or metas.get("og:locale", "")
+    if title and (language := _news_language(told, title)):
+        extras["news"] = News(title=title, language=language)
     return extras
 
 
@@ -109,10 +93,17 @@ def _video_nodes(value: object, depth: int) -> Iterator[Node]:
             yield from _video_nodes(item, depth - 1)
 
 
-def _microdata(body: bytes, encoding: str) -> Iterator[Node]:
-    if 0 < body.count(b"/VideoObject") <= MOST_VIDEOS:
-        for row in _MICRODATA.extract_grouped(body, encoding)[1][0]:
-            yield {name: row[2 * n] or row[2 * n + 1] for n, name in enumerate(_PROPERTIES)}
+def _microdata(document: Document) -> Iterator[Node]:
+    for item in document.select('[itemtype$="/VideoObject"]')[:MOST_VIDEOS]:
+        fields = {name: item.select_one(f"[itemprop={name} i]") for name in _PROPERTIES}
+        yield {name: it.attr("content") or it.attr("href") for name, it in fields.items() if it}
+
+
+def _images(document: Document) -> Iterator[str]:
+    """Those of the main text, as far as one page can tell."""
+    for element in (document.select_one(_MAIN) or document).select(_IMAGES)[: 2 * MAX_IMAGES]:
+        if element.closest(_FURNITURE) is None and (href := read_picture(element)):
+            yield href
 
 
 def _open_graph(metas: Mapping[str, str]) -> Node:

@@ -1,20 +1,16 @@
-"""The addresses of the pictures, players and frames in a page's own content."""
+"""The addresses of a page's pictures, players and frames."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from frostwork._frostwork import Plan
-
-from crawler.page.content import Media
-from crawler.page.roles import element_of
+from turbohtml import Element
 
 # In order of trust: where a lazy loader keeps the real address, `src` holds a stand-in.
 _SOURCES = (
     *("data-src", "data-original", "data-lazy-src", "data-lazyload", "data-actualsrc"),
     *("data-echo", "lay-src", "zoomfile", "file", "data-srcset", "src", "srcset"),
 )
-_FIELDS = (*_SOURCES, "width", "height", "class")
-_PLAN = Plan([], [("img", [(name, f"::attr({name})") for name in _FIELDS])])
 _DECORATION = re.compile(
     r"(?:^|[\s/_.-])(?:logo|icons?|favicon|sprites?|avatars?|gravatar|emoji|smil(?:ey|ies)|captcha"
     r"|seccode|v(?:erify)?code|ads?|advert|beacon|counter)\d*(?:[\s/_.-]|$)"
@@ -28,56 +24,53 @@ _CACHE_BUSTER = re.compile(
     re.IGNORECASE,
 )
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([\d.]{1,9})[wx])?")
-_TINY = re.compile(r"[0-3](?:px)?")
+_TINY = frozenset(f"{size}{unit}" for size in range(4) for unit in ("", "px"))
+_INLINE = ("data:", "blob:", "about:", "javascript:")
 
 
-class Source(NamedTuple):
+class Picture(NamedTuple):
     href: str
-    is_image: bool
-    is_teaser: bool
-    """It stands in a link to some page, as a thumbnail or a banner does."""
+    link: str | None
+    """The address of the link around it."""
+
+    @property
+    def is_teaser(self) -> bool:
+        """Whether it leads to some page, as a thumbnail or a banner does."""
+        return self.link is not None and not _IMAGE_FILE.search(self.link)
 
     @property
     def steady(self) -> str:
         """The address without what only defeats caches."""
-        path = self.href.partition("?")[0]
-        return path if _IMAGE_FILE.search(path) else _CACHE_BUSTER.sub("", self.href).rstrip("?&")
+        path, mark, _query = self.href.partition("?")
+        if not mark or _IMAGE_FILE.search(path):
+            return path
+        return _CACHE_BUSTER.sub("", self.href).rstrip("?&")
 
 
-def read_sources(media: list[Media]) -> list[Source]:
-    if not media:
-        return []
-    # Read as `img`, the tags cannot nest or swallow each other, so each gives one row.
-    elements = [element_of(item.tag) for item in media]
-    markup = "".join(f"<img {item.tag}>" for item in media)
-    rows = _PLAN.extract_grouped(markup)[1][0]
-    sources = []
-    in_picture = None
-    for item, element, row in zip(media, elements, rows, strict=False):
-        href = _address({name: found[0] for name, found in zip(_FIELDS, row, strict=True) if found})
-        if element == "source" and "srcset" in item.tag:
-            in_picture = href
-            continue
-        if href := href or in_picture:
-            is_teaser = item.link is not None and not _IMAGE_FILE.search(item.link)
-            sources.append(Source(href, element == "img", is_teaser))
-        in_picture = None
-    return sources
-
-
-def _address(attributes: dict[str, str]) -> str | None:
-    if _DECORATION.search(attributes.get("class", "").lower()):
+def read_picture(element: Element) -> str | None:
+    """None for a logo, an icon or a tracking pixel."""
+    attr = element.attr
+    if (classes := attr("class")) and _is_decoration(classes):
         return None
-    is_tiny = any(_TINY.fullmatch(attributes.get(side, "")) for side in ("width", "height"))
-    for name in _SOURCES:
-        href = attributes.get(name, "").strip()
-        if not href or href.startswith(("data:", "blob:", "about:")) or (is_tiny and name == "src"):
-            continue
+    for name in _sources_among(tuple(element.attrs)):
+        href = (attr(name) or "").strip()
         if name.endswith("srcset"):
             href = _largest(href)
-        if href and not _DECORATION.search(href.partition("?")[0].lower()):
+        if name == "src" and (attr("width") in _TINY or attr("height") in _TINY):
+            continue
+        if href and not href.startswith(_INLINE) and not _is_decoration(href.partition("?")[0]):
             return href
     return None
+
+
+@lru_cache(maxsize=1024)
+def _sources_among(attributes: tuple[str, ...]) -> list[str]:
+    return [name for name in _SOURCES if name in attributes]
+
+
+@lru_cache(maxsize=4096)
+def _is_decoration(name: str) -> bool:
+    return bool(_DECORATION.search(name.lower()))
 
 
 def _largest(srcset: str) -> str:

@@ -1,32 +1,21 @@
-"""Recognises pages that hold nothing of their own: directory listings and app shells."""
+"""Recognises what is no page by its markup alone: directory listings, app shells and searches."""
 
 import re
-from itertools import filterfalse
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
-from frostwork._frostwork import Plan
+from turbohtml import Document, Element
 
 from crawler.page.content import Content
-from crawler.page.images import Source
+from crawler.urls.resolve import resolve
+from crawler.urls.site import target_of
 
 MOST_HASH_ROUTES = 5
 
 _LISTING = re.compile(r"(?:Index of|Directory listing for|Directory:) \[?/|\S+ - /(?:.*/)?$", re.I)
-_HEADING = Plan(["h1 ::text, h2 ::text", "pre a::attr(href)"], [])
 
-_MOUNT_IDS = "#app, #root, #__nuxt, #__next, #___gatsby, #q-app, #svelte, #react-root, #main-app"
-_ANGULAR = re.compile(rb"<app-root[\s>]|\sng-app[\s=>]")
-_SHELL = Plan(
-    [
-        f":is({_MOUNT_IDS})::attr(id)",
-        f":is({_MOUNT_IDS}, app-root, [ng-app]) ::text",
-        "script::attr(src)",
-        "script:not([type*=json])::text",
-        "noscript ::text, style::text, title::text",
-        "a::attr(href)",
-        "frame::attr(src), iframe::attr(src), input:not([type=hidden])::attr(name)",
-    ],
-    [],
+_MOUNTS = (
+    "#app, #root, #__nuxt, #__next, #___gatsby, #q-app, #svelte, #react-root, #main-app,"
+    " app-root, [ng-app]"
 )
 _WAITING = re.compile(
     r"\{\{[^{}]*\}\}|(?:正在|努力|拼命|页面|资源|系统|数据|应用){0,3}(?:加载|载入|初始化)(?:系统|资源|页面)*中?"
@@ -37,46 +26,72 @@ _ANALYTICS = re.compile(
     r"hm\.baidu|_hmt|cnzz|51\.la|google-?(?:analytics|tagmanager|syndication)|gtag|analytics"
     r"|matomo|piwik|plausible|umami|clarity|tongji|linksubmit|beacon|\bstats?\b|jquery"
 )
-_BUNDLE = re.compile(r"app|main|index|bundle|chunk|vendor|runtime|umi|_next|_nuxt|vue|react")
-_LEADS_ON = re.compile(r"document\.cookie\s*=|location(?:\.href)?\s*=|location\.(?:reload|replace)")
-"""A firewall's check, or a redirect by script."""
+_DRAWS = re.compile(
+    r"javascript|document\.cookie\s*=|location(?:\.href)?\s*=|location\.(?:reload|replace)"
+    r"|^\S{0,300}(?:app|main|index|bundle|chunk|vendor|runtime|umi|_next|_nuxt|vue|react)\S*$",
+    re.MULTILINE,
+)
+"""A notice that scripts are needed, a firewall's check, or an app's bundle."""
+_TEXT_FIELDS = "input[name]:is(:not([type]), [type=text i], [type=search i])"
+_SEARCH_NAME = re.compile(
+    r"[qsk]|wd|kw|(?:.*_)?(?:query|key(?:word|board)?s?|terms?)|.*s(?:ea)?rch.*", re.IGNORECASE
+)
+_MOST_FORMS = 10
 _ROUTE = re.compile(r"#!?/\w")
 _NOWHERE = (None, "", "/", "./")
 _LITTLE = 200
 
 
-def is_directory(title: str, body: bytes, encoding: str) -> bool:
+def is_directory(title: str, document: Document) -> bool:
     """Servers repeat the title as the heading. An article called "Index of /proc" adds its site."""
-    if not _LISTING.match(title):
+    if not _LISTING.match(title) or (" - /" in title and not document.select_one("pre a[href]")):
         return False
-    headings, files = _HEADING.extract(body, encoding)
-    if " - /" in title and not files:
-        return False
-    heading = " ".join("".join(headings).split())
+    heading = " ".join("".join(each.text for each in document.select("h1, h2")).split())
     return heading == title or (not heading and " - " not in title and " | " not in title)
 
 
-def is_shell(body: bytes, encoding: str, url: str, content: Content, sources: list[Source]) -> bool:
+def app_scripts(document: Document, hrefs: list[str], url: str) -> str | None:
+    """The addresses and code of the scripts, on a page that has some and links to nowhere."""
+    if any(_own_path(href, url) not in _NOWHERE for href in hrefs):
+        return None
+    scripts = document.select("script:not([type*=json])")
+    sources = [script.attr("src") or script.text for script in scripts]
+    if not (own := [source for source in sources if not _ANALYTICS.search(source)]):
+        return None
+    return "\n".join(own + [notice.text.lower() for notice in document.select("noscript")])
+
+
+def is_shell(scripts: str, document: Document, content: Content) -> bool:
     """An app that has yet to draw itself: a script, a place to draw in, and nowhere to go."""
-    if content.length > _LITTLE or b"<script" not in body:
+    controls = document.select_one("frame[src], iframe[src], input[name]:not([type=hidden])")
+    if content.length > _LITTLE or controls:
         return False
-    mounts, mounted, files, inline, notice, hrefs, parts = _SHELL.extract(body, encoding)
-    files = [file for file in files if not _ANALYTICS.search(file)]
-    if not files and all(map(_ANALYTICS.search, inline)):
-        return False
-    if any("googletagmanager" not in part for part in parts) or any(
-        _own_path(h, url) not in _NOWHERE for h in hrefs
-    ):
-        return False
-    if mounts or _ANGULAR.search(body):
-        drawn = "".join(filterfalse({*notice, *inline}.__contains__, mounted))
-        return not _WAITING.sub("", drawn) and not sources[1:]
-    is_blank = not sources and not _WAITING.sub("", content.text)
-    return is_blank and (
-        "javascript" in "".join(notice).lower()
-        or any(map(_BUNDLE.search, files))
-        or any(map(_LEADS_ON.search, inline))
-    )
+    if mount := document.select_one(_MOUNTS):
+        return not _WAITING.sub("", mount.text) and len(content.pictures) <= 1
+    is_blank = not content.pictures and not _WAITING.sub("", content.text)
+    return is_blank and bool(_DRAWS.search(scripts))
+
+
+def search_field(forms: list[Element], url: str, base: str, encoding: str) -> str | None:
+    """The name of the field, if `url` is what one of the page's search forms leads to."""
+    path, _, query = target_of(url).partition("?")
+    for form in forms[:_MOST_FORMS] if query or "search" in path else ():
+        fields = form.select(_TEXT_FIELDS)
+        if not 0 < len(fields) <= 2 or form.select_one("textarea, [type=password]"):
+            continue
+        name, action = fields[0].attr("name") or "", form.attr("action") or ""
+        if not (_SEARCH_NAME.fullmatch(name) or fields[0].attr("type") == "search"):
+            continue
+        to = target_of(resolve(action, base, encoding) or "").partition("?")[0]
+        # Frameworks put their routes in `s` and `q` too.
+        words = dict(parse_qsl(query)).get(name)
+        if words and to.rstrip("/") == path.rstrip("/") and "/" not in words:
+            return name
+        # Sites with tidy addresses put the words in the path, below the form's own.
+        stem = re.sub(r"[/-]*(?:\.\w+)?$", "", to)
+        if action and "search" in stem.rpartition("/")[2] and path.startswith(stem + "/"):
+            return name if path != stem + "/" else None
+    return None
 
 
 def hash_routes(hrefs: list[str], url: str) -> list[str]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from crawler.page.content import Content
+from crawler.page.dates import PageDates
+
 
 @dataclass(slots=True)
 class Page:
@@ -11,24 +14,25 @@ class Page:
     encoding: str
     hrefs: list[str]
     """Raw links to follow. Nofollow links are left out, and so is all on a nofollow page."""
+    content: Content
+    dates: PageDates
     canonical: str | None = None
     refresh: str | None = None
-    """The target of a meta refresh quick enough to count as a redirect."""
+    """The target of a meta refresh or a script's jump that is quick enough to be a redirect."""
+    is_script_jump: bool = False
     noindex: dict[str, str] = field(default_factory=dict)
     """The tag or header that says so, by lower-case robot name; "*" is every robot."""
     title: str = ""
-    modified: int | None = None
-    published: int | None = None
-    """Stated times in Unix seconds, where they lie between 1995 and now."""
     is_article: bool = False
+    """Whether its markup says so."""
     device: str | None = None
     """Baidu's mobile type: "mobile", "pc,mobile" or "htmladapt"."""
-    fingerprint: int = 0
-    """Changes when the page's own content does. Hashes are signed 64-bit, as databases are."""
-    sketch: int = 0
-    """Like `fingerprint` with every number and token masked: equal for pages of one mould."""
-    text_length: int = 0
-    """Characters of the page's own content, link text included."""
+    mobile_url: str | None = None
+    feeds: list[str] = field(default_factory=list)
+    """Raw, like `hrefs`."""
+    search_field: str | None = None
+    """On a search result, the name of the field that was filled in."""
+    has_unread_pager: bool = False
     is_directory: bool = False
     is_shell: bool = False
     hash_routes: list[str] = field(default_factory=list)

@@ -1,27 +1,65 @@
-"""Marks what makes two addresses one page: the same bytes, or the host's not-found page.
+"""Marks a page that repeats the host's not-found page, or only what other pages have said.
 
-Which of several identical pages is listed waits for the end of the run, so that it does not depend
-on the order of their answers.
+Which of several equal pages is listed waits for the end of the run, so that it does not depend on
+the order of their answers.
 """
 
 from crawler.crawl.observation import Observation
-from crawler.hashing import hash64
-from crawler.page.missing import soft_404_signature
+from crawler.page import blocks
+from crawler.page.model import Page
 from crawler.pipelines.base import Pipeline
 from crawler.reasons import Reason
+from crawler.store.pages import Answer
+from crawler.store.traps import Barren
 from crawler.urls.site import origin_of
 
 
 class DedupePipeline(Pipeline):
     def process(self, item: Observation) -> None:
-        if item.answer and item.page:
-            item.answer.body_hash = hash64(item.response.body)
-            if item.answer.reason is None and self._is_soft_404(item):
-                item.answer.reason = Reason.SOFT_404.value
+        job, url, answer, page = self.job, item.lease.url, item.answer, item.page
+        if answer is None:
+            return
+        answer.barren = item.lease.barren
+        if url == job.plan.start or job.url_filter.rules.allowed(url):
+            answer.barren = None
+            if page:
+                job.novelty.is_new(page.content, ())
+                job.second_looks.consider(item, page, job.url_filter.rules.selectors(url))
+            return
+        if page and answer.reason is None:
+            self._mark_non_page(url, answer, page)
+        # A missing page, or one that is too large, says nothing of its family.
+        if answer.reason not in (Reason.NOT_FOUND, Reason.TOO_LARGE, Reason.UNREADABLE):
+            self._weigh(item, answer)
 
-    def _is_soft_404(self, item: Observation) -> bool:
-        job, url = self.job, item.lease.url
-        missing = job.hosts.missing.get(origin_of(url))
-        if missing is None or url == job.plan.start or job.url_filter.rules.allowed(url):
-            return False
-        return soft_404_signature(item.response.body, url, item.response.headers) == missing
+    def _mark_non_page(self, url: str, answer: Answer, page: Page) -> None:
+        soft_404 = self.job.hosts.soft_404s.get(origin_of(url))
+        if soft_404 and soft_404.matches(page, url):
+            answer.reason = Reason.SOFT_404.value
+        elif page.search_field:
+            answer.reason, answer.detail = Reason.SEARCH.value, page.search_field[:100]
+
+    def _weigh(self, item: Observation, answer: Answer) -> None:
+        job, lease, page = self.job, item.lease, item.page
+        is_unlistable = bool(
+            answer.reason or answer.target or (page and "*" in page.noindex)
+        ) or bool(job.url_filter.rules.unlisted(lease.url))
+        is_new = page is None
+        if page and not is_unlistable:
+            job.second_looks.consider(item, page, job.url_filter.rules.selectors(lease.url))
+            noise = job.second_looks.noise.slots(lease.url, page.content.blocks)
+            is_new = job.novelty.is_new(page.content, noise)
+        # A later read has less to go by, since this process has not seen the whole site.
+        was_unlistable = lease.barren == Barren.UNLISTABLE
+        item.is_first_read = lease.options_hash is None or (was_unlistable and not is_unlistable)
+        if not item.is_first_read:
+            return
+        answer.barren = None
+        if is_unlistable or not is_new:
+            answer.barren = Barren.UNLISTABLE if is_unlistable else Barren.REPEAT
+            item.is_wasted = is_unlistable or _has_password(page)
+            job.traps.watch.expect(lease.url, item.is_wasted)
+
+
+def _has_password(page: Page | None) -> bool:
+    return bool(page and any(block.flags & blocks.PASSWORD for block in page.content.blocks))

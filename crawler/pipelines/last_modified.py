@@ -12,7 +12,7 @@ class LastModifiedPipeline(Pipeline):
         if answer is None or answer.status != 200:
             return
         if item.page:
-            answer.modified, answer.published = item.page.modified, item.page.published
+            answer.modified, answer.published, answer.dates = item.page.dates
         # A rendered page's headers describe the app's shell, not the data that it loads.
         if not response.rendered:
             answer.header_time = header_time(response.headers, answer.answered_at)

@@ -7,7 +7,7 @@ from crawler.chunks import chunks
 from crawler.store.database import Database
 
 
-def _unpack(targets: bytes) -> tuple[int, ...]:
+def unpack(targets: bytes) -> tuple[int, ...]:
     return struct.unpack(f"<{len(targets) // 4}I", targets)
 
 
@@ -23,9 +23,9 @@ def of(db: Database, ids: Iterable[int]) -> Iterator[tuple[int, tuple[int, ...]]
     query = f"SELECT page_id, targets FROM links WHERE page_id {db.among} ORDER BY page_id"
     for chunk in chunks(ids):
         for id, targets in db.rows(query, db.numbers(chunk)):
-            yield id, _unpack(targets)
+            yield id, unpack(targets)
 
 
 def every(db: Database) -> Iterator[tuple[int, tuple[int, ...]]]:
     for id, targets in db.stream("SELECT page_id, targets FROM links"):
-        yield id, _unpack(targets)
+        yield id, unpack(targets)

@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from crawler.chunks import chunks
 from crawler.hashing import url_key
+from crawler.i18n import pack
 from crawler.store.database import Database
 
 _ANY_PROFILE = "profile IN ('baidu', 'google')"  # Spelled out so that the primary key is used.
@@ -58,14 +59,32 @@ class Answer:
     rendered: int = 0
     barren: str | None = None
     extras: str | None = None
+    dates: str | None = None
+    mobile_url: str | None = None
+    says_unavailable: int = 0
+    stated_article: int = 0
+    unassessed: int = 1
+    basis: int | None = None
+    blocks: bytes | None = None
 
 
+_TABLES_BY_PAGE = (
+    *("answers", "links", "frontier", "link_depths", "verdicts", "listings", "dead_links"),
+    *("ignored_canonicals", "earlier_answers", "earlier_pages", "unconfirmed", "flood_pages"),
+)
 _COLUMNS = [field.name for field in fields(Answer)]
 _as_row = attrgetter(*_COLUMNS)
-# What is known of traps outlives an answer that is no page, or a bad night would let them grow.
 _UPDATES = {name: f"excluded.{name}" for name in _COLUMNS[1:]} | {
-    name: f"CASE WHEN excluded.sketch IS NULL THEN answers.{name} ELSE excluded.{name} END"
-    for name in ("sketch", "barren")
+    "sketch": "coalesce(excluded.sketch, answers.sketch)",
+    "basis": "coalesce(excluded.basis, answers.basis)",
+    "blocks": "coalesce(excluded.blocks, answers.blocks)",
+    "earlier_blocks": (
+        "CASE WHEN answers.basis <> excluded.basis THEN NULL WHEN answers.blocks <> excluded.blocks"
+        " THEN coalesce(answers.earlier_blocks, answers.blocks) ELSE answers.earlier_blocks END"
+    ),
+    "unassessed": "CASE WHEN answers.blocks IS NULL THEN 1 ELSE 2 END",
+    "edited_part": "NULL",
+    "kind": "NULL",
 }
 _SAVE_ANSWER = (
     f"INSERT INTO answers ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
@@ -114,13 +133,13 @@ def forget_answers(db: Database, ids: Collection[int]) -> None:
 
 
 def forget_validators(db: Database) -> None:
-    db.execute("UPDATE answers SET etag = NULL, last_modified = NULL")
+    db.execute("UPDATE answers SET etag = NULL, last_modified = NULL, body_hash = NULL")
 
 
 def mark_checked(db: Database, ids: Collection[int], run_id: int, now: int) -> None:
     db.execute(
         "UPDATE pages SET checked_run = ?, checked_at = ?, failing_since = NULL, failure = NULL,"
-        f" quarantined = 0 WHERE id {db.among}",
+        f" quarantined = 0, skipped = NULL, skipped_by = NULL WHERE id {db.among}",
         run_id,
         now,
         db.numbers(ids),
@@ -131,13 +150,13 @@ def mark_failed(db: Database, failures: Mapping[int, str], run_id: int, now: int
     db.execute_many(
         "UPDATE pages SET checked_run = ?, checked_at = ?, failure = ?,"
         " failing_since = coalesce(failing_since, ?) WHERE id = ?",
-        [(run_id, now, failure, now, id) for id, failure in failures.items()],
+        [(run_id, now, pack(failure), now, id) for id, failure in failures.items()],
     )
 
 
 def note_failure(db: Database, id: int, failure: str) -> None:
     """For a page that will be tried again, in case the run gives up first."""
-    db.execute("UPDATE pages SET failure = ? WHERE id = ?", failure, id)
+    db.execute("UPDATE pages SET failure = ? WHERE id = ?", pack(failure), id)
 
 
 def validators(db: Database, url: str, options_hash: int) -> tuple[str | None, str | None]:
@@ -149,18 +168,6 @@ def validators(db: Database, url: str, options_hash: int) -> tuple[str | None, s
         options_hash,
     )
     return row or (None, None)
-
-
-def would_be_missed(db: Database, id: int) -> bool:
-    """Whether a 404 here would make a new dead link."""
-    query = f"SELECT 1 FROM pages WHERE id = ? AND {WAS_ADVERTISED}"
-    query += " AND NOT EXISTS (SELECT 1 FROM dead_links WHERE page_id = id)"
-    return db.row(query, id) is not None
-
-
-def redirecting(db: Database, ids: Collection[int]) -> list[int]:
-    query = f"SELECT page_id FROM answers WHERE page_id {db.among} AND reason = 'redirect'"
-    return db.column(query, db.numbers(ids))
 
 
 def next_id(db: Database) -> int:
@@ -183,9 +190,8 @@ def healthy_example(db: Database) -> str | None:
 
 
 def delete(db: Database, ids: Iterable[int]) -> None:
-    tables = ("answers", "links", "frontier", "link_depths", "verdicts", "listings", "dead_links")
     for chunk in chunks(ids):
-        for table in (*tables, "ignored_canonicals"):
+        for table in _TABLES_BY_PAGE:
             db.execute(f"DELETE FROM {table} WHERE page_id {db.among}", db.numbers(chunk))
         db.execute(f"DELETE FROM pages WHERE id {db.among}", db.numbers(chunk))
 
@@ -211,3 +217,11 @@ def move_origin(db: Database, old: str, new: str) -> None:
 def url_range(origin: str) -> tuple[str, str]:
     """Bounds between which the URLs of `origin` sort: "0" is the character after "/"."""
     return origin + "/", origin + "0"
+
+
+def urls_of(db: Database, ids: Collection[int]) -> dict[int, str]:
+    return dict(db.rows(f"SELECT id, url FROM pages WHERE id {db.among}", db.numbers(ids)))
+
+
+def title_of(db: Database, id: int) -> str:
+    return db.value("SELECT title FROM answers WHERE page_id = ?", id) or ""

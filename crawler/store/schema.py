@@ -19,7 +19,7 @@ MIGRATIONS = tuple(
 )
 
 _TABLE_CHANGE = re.compile(
-    r"CREATE TABLE (?P<created>\w+) \(\s*(?P<serial>id \{serial\})?"
+    r"CREATE TABLE (?P<created>\w+) (?:AS|\(\s*(?P<serial>id \{serial\})?)"
     r"|ALTER TABLE (?P<old>\w+) RENAME TO (?P<new>\w+)|DROP TABLE (?P<dropped>\w+)"
 )
 

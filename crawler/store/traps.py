@@ -1,31 +1,151 @@
-"""How many links each suspected trap was trusted with, over all nights and workers."""
+"""What each family of addresses has given, over all nights and workers, and the pages skipped."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
+from enum import StrEnum
+from typing import NamedTuple
 
+from crawler.reasons import Verdict
 from crawler.store.database import Database
+from crawler.store.pages import WAS_ADVERTISED, Seeded
+
+_MOST_FINDS = 1000
+_REOPENED_AT_ONCE = 300
+_IS_NAMED = f"(seeded <> {Seeded.NO} OR {WAS_ADVERTISED})"
 
 
-def budgets(db: Database) -> dict[str, tuple[int, int]]:
-    rows = db.rows("SELECT pattern, admitted, refused FROM traps")
-    return {pattern: (admitted, refused) for pattern, admitted, refused in rows}
+class Barren(StrEnum):
+    """Why a page's text gave nothing new when it was first read."""
+
+    UNLISTABLE = "unlistable"
+    REPEAT = "repeat"
+    LEADS_ON = "leads_on"
+    """Its links did."""
 
 
-def spend(db: Database, spent: Mapping[str, tuple[int, int]]) -> None:
+class Yield(NamedTuple):
+    debt: int = 0
+    """Pages with nothing new, less what finds have paid off."""
+    finds: int = 0
+    wasted: int = 0
+    """Pages that could not be listed, and led to nothing new."""
+
+
+class Skippable(NamedTuple):
+    id: int
+    url: str
+    is_answered: bool
+    barren_parent: str | None
+    """The only kind of page that links here gave nothing new, and this is one."""
+
+
+def add_yields(db: Database, changes: Mapping[str, Yield]) -> dict[str, Yield]:
+    """Return the totals. A debt is never negative."""
+    totals = {}
+    for pattern, (debt, finds, wasted) in sorted(changes.items()):
+        row = db.rows(
+            "INSERT INTO families (pattern, debt, finds, wasted) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (pattern) DO UPDATE SET"
+            " debt = CASE WHEN families.debt + ? > 0 THEN families.debt + ? ELSE 0 END,"
+            f" finds = families.finds + CASE WHEN families.finds < {_MOST_FINDS}"
+            " THEN excluded.finds ELSE 0 END, wasted = families.wasted + excluded.wasted"
+            " RETURNING debt, finds, wasted",
+            *(pattern, max(debt, 0), finds, wasted, debt, debt),
+        )
+        totals[pattern] = Yield(*row[0])
+    return totals
+
+
+def poor_yields(db: Database, least: int) -> dict[str, Yield]:
+    query = "SELECT pattern, debt, finds, wasted FROM families WHERE debt >= ? OR wasted >= ?"
+    return {pattern: Yield(*counts) for pattern, *counts in db.rows(query, least, least)}
+
+
+def confirm(db: Database, patterns: Iterable[str]) -> None:
     db.execute_many(
-        "INSERT INTO traps VALUES (?, ?, ?) ON CONFLICT (pattern) DO UPDATE SET"
-        " admitted = traps.admitted + excluded.admitted,"
-        " refused = traps.refused + excluded.refused",
-        [(pattern, *counts) for pattern, counts in sorted(spent.items())],
+        "INSERT INTO families VALUES (?, 0, 0, 0, 1) ON CONFLICT (pattern) DO UPDATE SET is_trap = 1",
+        [(pattern,) for pattern in sorted(patterns)],
     )
 
 
 def confirmed(db: Database) -> list[str]:
-    return db.column("SELECT pattern FROM traps WHERE refused > 0 ORDER BY pattern")
+    return db.column("SELECT pattern FROM families WHERE is_trap = 1 ORDER BY pattern")
 
 
 def forget_emptied(db: Database) -> None:
-    """Once no page is barren, the site's patterns start afresh."""
-    if db.row("SELECT 1 FROM traps LIMIT 1"):
-        db.execute(
-            "DELETE FROM traps WHERE NOT EXISTS (SELECT 1 FROM answers WHERE barren IS NOT NULL)"
+    """A trap that no longer costs a page is not named any more."""
+    db.execute(
+        "UPDATE families SET is_trap = 0 WHERE is_trap = 1"
+        " AND NOT EXISTS (SELECT 1 FROM pages WHERE skipped_by = pattern)"
+    )
+
+
+def skippable(db: Database, ids: Collection[int]) -> list[Skippable]:
+    """Those of `ids` that are not the user's, the site's own sitemap's, or listed."""
+    rows = db.rows(
+        "SELECT id, url, checked_at IS NOT NULL, (SELECT parent.url FROM pages parent JOIN answers"
+        " ON page_id = parent.id WHERE parent.id = pages.found_by AND barren IN (?, ?))"
+        f" FROM pages WHERE id {db.among} AND NOT {_IS_NAMED} AND quarantined = 0",
+        *(Barren.REPEAT.value, Barren.UNLISTABLE.value, db.numbers(ids)),
+    )
+    return list(map(Skippable._make, rows))
+
+
+def skip(db: Database, verdicts: Mapping[int, Verdict]) -> None:
+    db.execute_many(
+        "UPDATE pages SET skipped = ?, skipped_by = ? WHERE id = ?",
+        [(reason.value, pattern, id) for id, (reason, pattern) in verdicts.items()],
+    )
+
+
+def reopen(db: Database, patterns: Iterable[str], whole: bool) -> list[int]:
+    """The pages that were skipped in these families, or the first of them, to be queued again."""
+    query = "SELECT id FROM pages WHERE skipped_by = ? ORDER BY id LIMIT ?"
+    most = 1 << 30 if whole else _REOPENED_AT_ONCE
+    return [id for pattern in patterns for id in db.column(query, pattern, most)]
+
+
+def has_skipped(db: Database) -> bool:
+    return db.row("SELECT 1 FROM pages WHERE skipped_by IS NOT NULL LIMIT 1") is not None
+
+
+def set_finders(db: Database, finder_by_id: Mapping[int, int]) -> None:
+    rows = [(finder, id) for id, finder in finder_by_id.items()]
+    db.execute_many("UPDATE pages SET found_by = ? WHERE id = ?", rows)
+
+
+def vouch_for(db: Database, ids: Collection[int]) -> list[int]:
+    """A page that gave something new links to these. Return those that had been skipped."""
+    rows = db.rows(
+        f"UPDATE pages SET found_by = NULL WHERE id {db.among} AND found_by IS NOT NULL"
+        " AND checked_at IS NULL RETURNING id, skipped",
+        db.numbers(ids),
+    )
+    return [id for id, skipped in rows if skipped]
+
+
+def credit_finders(db: Database, ids: Collection[int]) -> dict[int, str]:
+    """The barren pages through which these were found, which now count as leading on."""
+    finders = db.column(
+        "UPDATE answers SET barren = ? WHERE barren IN (?, ?) AND page_id IN"
+        f" (SELECT found_by FROM pages WHERE id {db.among}) RETURNING page_id",
+        *(Barren.LEADS_ON.value, Barren.REPEAT.value, Barren.UNLISTABLE.value, db.numbers(ids)),
+    )
+    query = f"SELECT id, url FROM pages WHERE id {db.among}"
+    return dict(db.rows(query, db.numbers(finders))) if finders else {}
+
+
+def skipped_among(db: Database, ids: Collection[int]) -> list[int]:
+    query = f"SELECT id FROM pages WHERE id {db.among} AND skipped IS NOT NULL"
+    return db.column(query, db.numbers(ids))
+
+
+def promising(db: Database, ids: Collection[int]) -> set[int]:
+    """Those that gave new text, or are still to be read on the word of a page that did."""
+    return set(
+        db.column(
+            f"SELECT id FROM pages LEFT JOIN answers ON page_id = id WHERE id {db.among} AND"
+            " (fingerprint IS NOT NULL AND barren IS NULL"
+            " OR checked_at IS NULL AND found_by IS NULL AND skipped IS NULL)",
+            db.numbers(ids),
         )
+    )

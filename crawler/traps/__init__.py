@@ -1,1 +1,1 @@
-"""Telling endless addresses, such as calendars and filters, from real lists."""
+"""Ends the families of addresses that give nothing new, while the crawl is under way."""

@@ -1,0 +1,107 @@
+"""Requests a page once more where it matters what its family changes at every request."""
+
+import logging
+import time
+from collections import Counter
+from functools import partial
+from typing import NamedTuple
+
+from crawler.clock import DAY
+from crawler.crawl.fetcher import Fetcher
+from crawler.crawl.observation import Observation, page_of
+from crawler.fetch.messages import Request
+from crawler.page import blocks
+from crawler.page.model import Page
+from crawler.site.families import family_of
+from crawler.site.noise import Noise, compare, main_slot
+from crawler.store import second_looks
+from crawler.store.database import Database
+from crawler.store.second_looks import SecondLook
+from crawler.store.workers import WorkerSession
+from crawler.urls.rules import Selectors
+
+logger = logging.getLogger(__name__)
+
+_VALID_FOR = 30 * DAY
+_MOST_IN_A_RUN = 60
+_LONG_CHAIN = 24
+_SEVERAL_CHANGED = 3
+_MOST_REMEMBERED = 20_000
+_PROSE_OR_TEASERS = blocks.LONG | blocks.TEASERS
+
+
+class _Due(NamedTuple):
+    url: str
+    page: Page
+    selectors: Selectors
+
+
+class SecondLooks:
+    def __init__(self, db: Database, session: WorkerSession, fetcher: Fetcher) -> None:
+        self._db, self._session, self._fetcher = db, session, fetcher
+        self._looks = second_looks.every(db)
+        self.noise = Noise(self._looks)
+        self.due: dict[str, _Due] = {}
+        """By family."""
+        self._left = _MOST_IN_A_RUN
+        self._tried: set[str] = set()
+        self._unconfirmed: set[str] = set()
+        self._chained: Counter[str] = Counter()
+        self._changed: Counter[str] = Counter()
+        self._twins: dict[tuple[str, int], int] = {}
+
+    def random_links(self, url: str) -> int:
+        return self.noise.random_links(url)
+
+    def consider(self, item: Observation, page: Page, selectors: Selectors) -> None:
+        url, answer = item.lease.url, item.answer
+        family = family_of(url)
+        if not (answer and self._left) or family in self._tried or item.response.rendered:
+            return
+        if (look := self._looks.get(family)) and look.looked_at > answer.answered_at - _VALID_FOR:
+            self._tried.add(family)
+            return
+        if len(self._twins) + len(self._chained) + len(self._changed) > _MOST_REMEMBERED:
+            self._twins, self._chained, self._changed = {}, Counter(), Counter()
+        is_wanted = family in self._unconfirmed
+        # A server that gives validators has no page that is made anew for each request.
+        if "etag" not in item.response.headers and answer.header_time is None:
+            self._chained[family] += family in map(family_of, item.link_urls[-8:])
+            self._changed[family] += item.lease.body_hash is not None
+            is_wanted |= (
+                self._chained[family] >= _LONG_CHAIN
+                or self._changed[family] >= _SEVERAL_CHANGED
+                or self._differs_from_twin(page, answer.fingerprint)
+            )
+        if is_wanted:
+            self._tried.add(family)
+            self._left -= 1
+            self.due[family] = _Due(url, page, selectors)
+
+    async def take(self) -> None:
+        while self.due:
+            family, (url, first, selectors) = self.due.popitem()
+            response = await self._fetcher.once(Request(url))
+            second = page_of(response, url, selectors=selectors)
+            if second is None or (difference := compare(first, second)) is None:
+                continue
+            # One page may have been edited just now, or be the site's "random article".
+            if main_slot(first) in difference[0] and family not in self._unconfirmed:
+                self._unconfirmed.add(family)
+                self._tried.discard(family)
+                continue
+            look = SecondLook(*difference, int(time.time()))
+            logger.debug("At each request %s changes %d slots", family, len(look.noisy_slots))
+            self._looks = self._session.commit(partial(self._save, family, look))
+            self.noise = Noise(self._looks)
+
+    def _save(self, family: str, look: SecondLook) -> dict[str, SecondLook]:
+        second_looks.put(self._db, family, look)
+        return second_looks.every(self._db)
+
+    def _differs_from_twin(self, page: Page, fingerprint: int | None) -> bool:
+        """Whether an earlier page had this title and this main text, and yet was not the same."""
+        prose = [b for b in page.content.blocks if b.flags & _PROSE_OR_TEASERS == blocks.LONG]
+        longest = max(prose, key=lambda block: block.length).exact if prose else 0
+        whole = hash((fingerprint, *page.hrefs))
+        return self._twins.setdefault((page.title, longest), whole) != whole

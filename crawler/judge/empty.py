@@ -1,0 +1,89 @@
+"""Pages with nothing of their own and nothing to show: empty lists, and the pages of a trap."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from crawler.judge.standing import Standing
+from crawler.reasons import Reason, Verdict
+from crawler.site.families import family_of, section_of
+from crawler.site.noise import Noise
+from crawler.store import links, traps
+from crawler.store.contents import PageKind
+from crawler.store.database import Database
+from crawler.store.verdicts import PageOutline
+
+_BARE = (PageKind.BARE, PageKind.SAYS_EMPTY, PageKind.RANDOM)
+_LEAST_FOR_A_SIDEBAR = 10
+
+
+def empty_pages(
+    db: Database,
+    pages: list[PageOutline],
+    standing: bytearray,
+    noise: Noise,
+    template_links: frozenset[int],
+) -> Iterator[tuple[int, Verdict]]:
+    """`pages` are those that are no articles.
+
+    A script may fill a bare page, so being bare is not enough. It must also say that it is empty,
+    be one of a family of lists, or lie in a trap where no real page links to it.
+    """
+    if not (bare := {page.id: page for page in pages if page.kind in _BARE}):
+        return
+    confirmed = set(traps.confirmed(db))
+    families = {page.id: family_of(page.url) for page in pages}
+    in_trap = {
+        id: pattern
+        for id, page in bare.items()
+        if confirmed
+        for pattern in {section_of(page.url), families[id]} & confirmed
+    }
+    shown = {
+        id: [to for to in targets if standing[to] == Standing.IN and to not in template_links]
+        for id, targets in links.of(db, bare)
+    }
+    sidebars = _sidebars(in_trap, shown)
+    lists = {page.id for page in pages if page.kind == PageKind.TEASERS}
+    for id, targets in shown.items():
+        sidebar = sidebars.get(in_trap.get(id, ""), set())
+        items = sum(to not in bare and to not in sidebar for to in targets)
+        if items > (noise.random_links(bare[id].url) if id in in_trap else 0):
+            lists.add(id)
+    # A menu of lists is no empty list. The month before a full one is.
+    menus = {
+        id
+        for id, targets in shown.items()
+        if id not in in_trap and any(to in lists and families[to] != families[id] for to in targets)
+    }
+    empty = {id: page for id, page in bare.items() if id not in lists and id not in menus}
+    of_lists = Counter(families[id] for id in lists)
+    unvouched = _unvouched(db, {id for id in empty if id in in_trap}, standing, empty)
+    for id, page in empty.items():
+        if page.is_named and page.kind == PageKind.BARE:
+            continue
+        if id in in_trap and (id in unvouched or page.kind != PageKind.BARE):
+            yield id, Verdict(Reason.TRAP, in_trap[id])
+        elif page.kind == PageKind.SAYS_EMPTY or (of_lists[families[id]] > 1 and not shown[id]):
+            yield id, Verdict(Reason.EMPTY, families[id])
+
+
+def _sidebars(in_trap: dict[int, str], shown: dict[int, list[int]]) -> dict[str, set[int]]:
+    """What most pages of each trap link to."""
+    counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for id, pattern in in_trap.items():
+        counts[pattern].update(shown[id])
+    sizes = Counter(in_trap.values())
+    return {
+        pattern: {id for id, count in linked.items() if 2 * count > sizes[pattern]}
+        for pattern, linked in counts.items()
+        if sizes[pattern] >= _LEAST_FOR_A_SIDEBAR
+    }
+
+
+def _unvouched(
+    db: Database, suspects: set[int], standing: bytearray, empty: dict[int, PageOutline]
+) -> set[int]:
+    for source, targets in links.every(db) if suspects else ():
+        if standing[source] == Standing.IN and source not in empty:
+            suspects.difference_update(targets)
+    return suspects

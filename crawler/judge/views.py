@@ -1,0 +1,135 @@
+"""Views of other pages: a list with a filter or in another order, and a print version."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+from crawler.judge.standing import Standing
+from crawler.page.masks import title_echoes
+from crawler.reasons import Reason, Verdict
+from crawler.store import links, verdicts
+from crawler.store.contents import PageKind
+from crawler.store.database import Database
+from crawler.store.verdicts import PageOutline
+from crawler.urls.site import origin_of, target_of
+
+_Pieces = tuple[str, ...]
+
+_PAGE_NUMBER = re.compile(r"(?:(?:page[ds]?|page_?n[oum]*|p|pn|pg|start|offset)[=/_-]?)?\d+", re.I)
+_PIECE = re.compile(r"(?:page[ds]?|p)/\d+|[^/?&]+", re.IGNORECASE)
+_NUMBER_FIELD = re.compile(r"[-_](?=\d+(?:[-_]|\Z))")
+_SAYS_NOTHING = re.compile(r"0|index|[^=]*=(?:0|all)?|(?:page[ds]?|p)[=/]1", re.IGNORECASE)
+_ENDING = re.compile(r"\.(?:s?html?|php|aspx?|jsp)\b")
+_PAGE_IN_TITLE = re.compile(r"第\s*\d+\s*页|\bpage \d+(?: of \d+)?|[\W_]+", re.IGNORECASE)
+_PRINT = re.compile(r"[/?&=_.-](?:do)?print(?:able|er|page|view|version)?(?:[/?&=_.-]|\Z)", re.I)
+_MOST_PIECES = 12
+
+
+def list_views(
+    db: Database, pages: list[PageOutline], standing: bytearray, template_links: frozenset[int]
+) -> Iterator[tuple[int, Verdict]]:
+    """A list is a view if its address adds to another's, and it has nothing more to say or show."""
+    pages = sorted(pages, key=lambda page: (len(page.url), page.url))
+    pieces = {page.id: _pieces(page.url) for page in pages}
+    by_address: dict[_Pieces, PageOutline] = {}
+    for page in pages:
+        by_address.setdefault(_key(pieces[page.id]), page)
+    variants: defaultdict[PageOutline, list[PageOutline]] = defaultdict(list)
+    for page in pages:
+        if base := _base(page, pieces[page.id], by_address):
+            variants[base].append(page)
+    for base, group in variants.items():
+        members = {base.id, *(page.id for page in group)}
+        targets = dict(links.of(db, members))
+        shown = {*targets.get(base.id, ()), *template_links, *members}
+        filters = {page.id: _filters(pieces[page.id], pieces[base.id]) for page in group}
+        # The list's own later pages go first, since they show all that there is.
+        for page in sorted(group, key=lambda page: filters[page.id]):
+            items = {id for id in targets.get(page.id, ()) if standing[id] == Standing.IN} - shown
+            items -= {id for id in items if id in pieces and filters[page.id]}
+            if filters[page.id] and not items and not page.is_named:
+                yield page.id, Verdict(Reason.VIEW, base.url)
+            shown |= items
+
+
+def print_views(db: Database, standing: bytearray) -> Iterator[tuple[int, Verdict]]:
+    """A page whose address says "print", where another has its headline and its number."""
+    prints = defaultdict(list)
+    for page in verdicts.outlines(db, "%print%"):
+        if standing[page.id] == Standing.IN and _PRINT.search(target_of(page.url)):
+            prints[_headline(page.title)].append(page)
+    for id, url, title in verdicts.titles(db) if prints else ():
+        if standing[id] == Standing.IN and not _PRINT.search(target_of(url)):
+            waiting = prints.get(_headline(title), [])
+            for page in [page for page in waiting if _name_of(url) in _names_in(page.url)]:
+                waiting.remove(page)
+                yield page.id, Verdict(Reason.VIEW, url)
+
+
+def _headline(title: str) -> str:
+    return next(iter(title_echoes(title)), "")
+
+
+def _names_in(url: str) -> list[str]:
+    return re.findall(r"\d+|[^\W\d_]+", _ENDING.sub("", target_of(url)))
+
+
+def _name_of(url: str) -> str:
+    """The longest number in the address, else its last word."""
+    names = _names_in(url)
+    return max(filter(str.isdigit, names), key=len, default=names[-1] if names else "")
+
+
+def _pieces(url: str) -> _Pieces:
+    """The host, then each folder, number and parameter that chooses something."""
+    found = [origin_of(url)]
+    for piece in _PIECE.findall(_ENDING.sub("", target_of(url))):
+        found += [piece] if "=" in piece else _NUMBER_FIELD.split(piece)
+    return tuple(piece for piece in found if not _SAYS_NOTHING.fullmatch(piece))
+
+
+def _key(pieces: _Pieces) -> _Pieces:
+    return tuple(sorted(pieces))
+
+
+def _base(
+    page: PageOutline, pieces: _Pieces, by_address: dict[_Pieces, PageOutline]
+) -> PageOutline | None:
+    """The list with the shortest address of which this one may be a view."""
+    if len(pieces) > _MOST_PIECES:
+        return None
+    # The home page is above every folder, which makes none of them its view.
+    shortest = 1 if all("=" in piece for piece in pieces[1:]) else 2
+    shorter = [pieces[:end] for end in range(shortest, len(pieces))]
+    without_one = [pieces[:at] + pieces[at + 1 :] for at in range(1, len(pieces))]
+    parents = [
+        parent
+        for each in shorter + without_one
+        if len(each) >= shortest and (parent := by_address.get(_key(each)))
+    ]
+    for parent in parents:
+        if _title_of(parent) == _title_of(page) and _says_no_more(page, parent):
+            return parent
+    # Two filters that each have a list of their own make no third topic, whatever the title.
+    filtered = [
+        each
+        for each, piece in zip(without_one, pieces[1:], strict=True)
+        if _key(each) in by_address and not _PAGE_NUMBER.fullmatch(piece)
+    ]
+    for one, other in combinations(filtered if page.kind != PageKind.TEXT else (), 2):
+        if base := by_address.get(_key(tuple(piece for piece in one if piece in other))):
+            return base
+    return None
+
+
+def _title_of(page: PageOutline) -> str:
+    return _PAGE_IN_TITLE.sub("", page.title)
+
+
+def _says_no_more(page: PageOutline, parent: PageOutline) -> bool:
+    return page.kind != PageKind.TEXT or page.sketch == parent.sketch
+
+
+def _filters(pieces: _Pieces, base: _Pieces) -> int:
+    return sum(piece not in base and not _PAGE_NUMBER.fullmatch(piece) for piece in pieces)

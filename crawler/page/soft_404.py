@@ -1,0 +1,80 @@
+"""Tells a site's not-found page from its real pages, when both answer 200."""
+
+import json
+import re
+from typing import NamedTuple, Self
+from zlib import crc32
+
+from crawler.page import blocks, masks
+from crawler.page.content import Content
+from crawler.page.model import Page
+from crawler.urls.site import target_of
+
+LONGEST_NOTICE = 200
+
+_TOKEN = re.compile(r"(?:sid|sessid|sessionid|token|nonce|formhash)=\w+|=(?:https?)?[:/%].*")
+
+
+class Soft404(NamedTuple):
+    """What the answers to two made-up addresses have in common."""
+
+    steady: list[tuple[int, int, int]]
+    """The slot and both hashes of each block that they share."""
+    varying: list[int]
+    """The other slots."""
+    links: list[int]
+    random_links: int
+
+    @classmethod
+    def of(cls, page: Page, url: str, other: Page, other_url: str) -> Self:
+        theirs = {block.slot: block for block in other.content.blocks}
+        steady = [
+            block[:3]
+            for block in page.content.blocks
+            if block.slot in theirs and _are_alike(block[:3], theirs[block.slot])
+        ]
+        slots = {block.slot for block in page.content.blocks} | theirs.keys()
+        links, other_links = _links(page, url), _links(other, other_url)
+        varying = sorted(slots - {slot for slot, _exact, _masked in steady})
+        # Two draws from a small pool may share some links by chance.
+        return cls(steady, varying, sorted(links & other_links), 2 * len(links - other_links))
+
+    def matches(self, page: Page, url: str) -> bool:
+        own = {b.slot: b for b in page.content.blocks if b.slot not in self.varying}
+        if len(own) != len(self.steady) or not all(
+            each[0] in own and _are_alike(each, own[each[0]]) for each in self.steady
+        ):
+            return False
+        if says_gone(page.content):
+            return True
+        # A text that varied may be all that a real page has, so then the two cannot be told apart.
+        if page.content.length - sum(block.length for block in own.values()) > LONGEST_NOTICE:
+            return False
+        return len(_links(page, url).symmetric_difference(self.links)) <= 2 * self.random_links
+
+    def to_json(self) -> str:
+        return json.dumps(self)
+
+    @classmethod
+    def from_json(cls, text: str | None) -> Self | None:
+        if text is None:
+            return None
+        steady, *rest = json.loads(text)
+        return cls([tuple(each) for each in steady], *rest)
+
+
+def says_gone(content: Content) -> bool:
+    """Whether a page holds little but a message that something was not found."""
+    has_message = any(block.flags & blocks.SAYS_GONE for block in content.blocks)
+    return has_message and content.length < LONGEST_NOTICE
+
+
+def _are_alike(hashes: tuple[int, int, int], block: blocks.Block) -> bool:
+    return hashes[1] == block.exact or hashes[2] == block.masked
+
+
+def _links(page: Page, url: str) -> set[int]:
+    """Less those that carry the page's own address."""
+    own = target_of(url).strip("/")
+    hrefs = (_TOKEN.sub("", href.partition("#")[0]) for href in page.hrefs[:2000])
+    return {crc32(masks.words_of(href).encode()) for href in hrefs if not own or own not in href}

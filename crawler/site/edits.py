@@ -1,0 +1,104 @@
+"""Tells an edit of a page from what changed around it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from crawler.page import blocks
+from crawler.page.blocks import Block
+from crawler.site.template import Template
+
+_LEAST_PAGES = 3
+_COUNTING_SHARE = 0.1
+_BESIDE_THE_TEXT = blocks.TEASERS | blocks.COMMENT
+
+
+class Revision(NamedTuple):
+    before: list[Block]
+    after: list[Block]
+
+
+class Edits:
+    def __init__(self, template: Template, checked: Iterable[Revision]) -> None:
+        """`checked` is a sample of the pages that this run requested, changed or not."""
+        self._template = template
+        having: Counter[int] = Counter()
+        changed: Counter[int] = Counter()
+        rewritten: Counter[int] = Counter()
+        counted: Counter[int] = Counter()
+        for before, after in checked:
+            old, new = ({block.slot: block for block in page} for page in (before, after))
+            having.update(old.keys() | new.keys())
+            if before is after:
+                continue
+            changed.update(old.keys() ^ new.keys())
+            main = self._main(after)
+            for slot in old.keys() & new.keys():
+                block = new[slot]
+                if old[slot].exact == block.exact:
+                    continue
+                changed[slot] += 1
+                if not block.flags & (blocks.PRICE | blocks.TITLE):
+                    is_count = old[slot].masked == block.masked and not block.flags & blocks.LONG
+                    counted[slot] += is_count
+                    rewritten[slot] += block != main and block.exact not in template.exact
+        self._sweeping = {slot for slot, count in changed.items() if _is_most(count, having[slot])}
+        self.restless = {
+            slot
+            for slot, pages in having.items()
+            if counted[slot] >= max(_LEAST_PAGES, _COUNTING_SHARE * pages)
+            or (rewritten[slot] >= _LEAST_PAGES and _is_most(rewritten[slot], pages))
+        }
+        """The slots that keep changing by themselves, which is worth remembering."""
+
+    def edited_slot(self, revision: Revision, noise: frozenset[int]) -> int | None:
+        before, after = (
+            [block for block in page if block.slot not in noise or block.flags & blocks.PRICE]
+            for page in revision
+        )
+        old_texts, new_texts = ({block.exact for block in page} for page in revision)
+        old_slots, new_slots = ({block.slot for block in page} for page in revision)
+        shared, main = self._template.exact, self._main(after)
+        if 2 * len(old_slots & new_slots) < len(old_slots) and not (
+            old_slots - new_slots
+        ).isdisjoint(self._sweeping):
+            return None  # A new theme may cut the same text into other blocks.
+        for block in sorted(after, key=lambda block: -block.length):
+            if block.exact in old_texts:
+                continue
+            if (
+                block.flags & blocks.PRICE
+                and block.slot in old_slots
+                and not block.flags & blocks.TEASERS
+            ):
+                if block.exact not in shared or block.slot not in self._sweeping:
+                    return block.slot
+            elif block.exact in shared:
+                continue
+            elif block == main:
+                if block.slot in old_slots or block.slot not in self._sweeping:
+                    return block.slot
+            elif self._counts(block):
+                return block.slot
+        for block in self._template.own(before):
+            is_gone = block.slot not in new_slots and block.exact not in new_texts
+            if is_gone and block.flags & (blocks.LONG | blocks.PICTURE) and self._counts(block):
+                return block.slot
+        return None
+
+    def _counts(self, block: Block) -> bool:
+        is_noise = block.slot in self._sweeping or block.slot in self.restless
+        return not is_noise and not block.flags & _BESIDE_THE_TEXT
+
+    def _main(self, page: list[Block]) -> Block | None:
+        """Teasers and comments are the main text only where there is no other to speak of."""
+        own = [block for block in self._template.own(page) if block.length]
+        return max(own, key=_weight, default=None)
+
+
+def _weight(block: Block) -> tuple[bool, int]:
+    return block.flags & (blocks.LONG | _BESIDE_THE_TEXT) == blocks.LONG, block.length
+
+
+def _is_most(count: int, among: int) -> bool:
+    return 2 * count > among and (count >= _LEAST_PAGES or count == among > 1)

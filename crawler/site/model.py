@@ -1,0 +1,149 @@
+"""Learns the site from a sample of its pages, and assesses each page by what was learned."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import chain
+
+from crawler.clock import DAY
+from crawler.hashing import hash64
+from crawler.page import blocks
+from crawler.page.blocks import Block
+from crawler.site.edits import Edits, Revision
+from crawler.site.families import family_of
+from crawler.site.kinds import OwnContent
+from crawler.site.noise import Noise
+from crawler.site.template import SUBSTANTIAL, SampledPage, Template
+from crawler.store import contents, links, metadata, second_looks
+from crawler.store.contents import Assessment, PageKind, StoredPage
+from crawler.store.database import Database
+
+logger = logging.getLogger(__name__)
+
+RESTLESS_FOR = 30 * DAY
+
+_SAMPLE = 2000
+_LEAST_VOTES = 4
+_CLEAR_MAJORITY = 0.7
+
+
+def assess_pages(db: Database, start_id: int) -> None:
+    """Fill in what `answers` has of each page's own content. Call it before any verdict."""
+    if not (page_ids := contents.ids(db, only_unassessed=True)):
+        return
+    # A few new pages teach a large site nothing about the others.
+    if len(page_ids) < (total := contents.count(db)) <= max(_SAMPLE, 10 * len(page_ids)):
+        page_ids = contents.ids(db, only_unassessed=False)
+    model = SiteModel(db, start_id)
+    for chunk in contents.pages_of(db, page_ids):
+        contents.save_assessments(db, [model.assess(page) for page in chunk])
+    contents.mark_assessed(db)
+    logger.debug("Assessed %d of %d pages", len(page_ids), total)
+
+
+def template_links(db: Database) -> frozenset[int]:
+    """The pages that most pages link to."""
+    return frozenset(metadata.get(db, "template_links") or ())
+
+
+class SiteModel:
+    def __init__(self, db: Database, start_id: int) -> None:
+        self._start_id, now = start_id, int(time.time())
+        self._slot_name = cache(partial(contents.slot_name, db))
+        restless = contents.restless_slots(db, now - RESTLESS_FOR)
+        self._noise = Noise(second_looks.every(db), restless)
+        stored = [*chain.from_iterable(contents.pages_of(db, contents.sample(db, _SAMPLE)))]
+        stored.sort(key=lambda page: page.url)
+        sample = [SampledPage(self._steady(page)[0], links.unpack(page.links)) for page in stored]
+        self._template = Template(sample)
+        metadata.put(db, "template_links", sorted(self._template.links))
+        self._edits = Edits(self._template, _revisions(db))
+        contents.mark_restless(db, self._edits.restless, now)
+        for slot in self._edits.restless - restless.keys():
+            logger.debug("The slot %s changes by itself", self._slot_name(slot))
+        self._article_shares = self._vote(stored, sample)
+
+    def assess(self, page: StoredPage) -> Assessment:
+        template = self._template
+        steady, noisy = self._steady(page)
+        own = template.own(steady)
+        content = OwnContent.of(own)
+        has_random_text = any(block.flags & ~blocks.COMMENT == blocks.LONG for block in noisy)
+        kind = content.kind(template.signs(steady), has_random_text)
+        title = [block for block in steady if block.flags & blocks.TITLE]
+        # Little of its own proves little, so then the template's part must be the same too.
+        telling = steady
+        if content.prose >= SUBSTANTIAL:
+            telling = title + [block for block in steady if block.exact not in template.exact]
+        wording = title + [block for block in own if not block.flags & blocks.TEASERS]
+        edited = None
+        if page.earlier_blocks is not None:
+            revision = Revision(blocks.unpack(page.earlier_blocks), steady + noisy)
+            edited = self._edits.edited_slot(revision, frozenset(block.slot for block in noisy))
+        return Assessment(
+            _hash_of({block.exact for block in telling}),
+            _hash_of({block.masked for block in wording}),
+            content.prose + content.teasers,
+            int(self._is_article(page, content, kind)),
+            kind.value,
+            None if edited is None else self._slot_name(edited),
+            page.id,
+        )
+
+    def _steady(self, page: StoredPage) -> tuple[list[Block], list[Block]]:
+        """The page's blocks without its noise, and that noise."""
+        every = blocks.unpack(page.blocks)
+        if not (noisy := self._noise.slots(page.url, every)):
+            return every, []
+        return (
+            [block for block in every if block.slot not in noisy],
+            [block for block in every if block.slot in noisy],
+        )
+
+    def _vote(self, stored: list[StoredPage], sample: list[SampledPage]) -> dict[str, float]:
+        """The share of articles in each family, for the pages that could be either."""
+        members: Counter[str] = Counter()
+        articles: Counter[str] = Counter()
+        for page, sampled in zip(stored, sample, strict=True):
+            family, content = family_of(page.url), OwnContent.of(self._template.own(sampled.blocks))
+            members[family] += 1
+            articles[family] += content.is_article(self._own_links(page))
+        return {
+            family: articles[family] / count
+            for family, count in members.items()
+            if count >= _LEAST_VOTES
+        }
+
+    def _is_article(self, page: StoredPage, content: OwnContent, kind: PageKind) -> bool:
+        if page.id == self._start_id or kind not in (PageKind.TEXT, PageKind.TEASERS):
+            return False
+        # Some themes call every page an article, but they date only the real ones.
+        if page.stated_article and page.is_dated:
+            return True
+        share = self._article_shares.get(family_of(page.url), 0.5)
+        if share >= _CLEAR_MAJORITY and (page.is_dated or content.prose >= content.teasers > 0):
+            return True
+        return share > 1 - _CLEAR_MAJORITY and content.is_article(self._own_links(page))
+
+    def _own_links(self, page: StoredPage) -> int:
+        targets = links.unpack(page.links)
+        return len(targets) - len(self._template.links.intersection(targets))
+
+
+def _revisions(db: Database) -> Iterator[Revision]:
+    if not contents.has_changed(db):
+        return
+    checked = contents.sample(db, _SAMPLE, checked_in=contents.first_unpublished_run(db))
+    for chunk in contents.pages_of(db, checked):
+        for page in chunk:
+            after = blocks.unpack(page.blocks)
+            if page.earlier_blocks is not None:
+                yield Revision(blocks.unpack(page.earlier_blocks), after)
+            elif not page.is_new:
+                yield Revision(after, after)
+
+
+def _hash_of(hashes: set[int]) -> int:
+    return hash64(repr(sorted(hashes)).encode())

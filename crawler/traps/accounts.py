@@ -1,0 +1,118 @@
+"""Keeps the families' yields in the store, as part of each commit of a crawl."""
+
+import logging
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from crawler.reasons import Reason, Verdict
+from crawler.site.families import family_of
+from crawler.store import links, traps
+from crawler.store.database import Database
+from crawler.store.traps import Yield
+from crawler.traps.watch import LEAST_SAMPLE, TrapWatch, patterns_of, yields_of
+
+logger = logging.getLogger(__name__)
+
+_LIST_OF_ITS_OWN = 3
+"""New links that make an unlistable page a list. One or two are its link back to an article."""
+_DEEPEST_CREDIT = 3
+_MOST_SHOWN = 300_000
+
+
+class FirstRead(NamedTuple):
+    id: int
+    url: str
+    barren: str | None
+    is_wasted: bool
+    links: frozenset[int]
+
+
+class TrapAccounts:
+    def __init__(
+        self,
+        db: Database,
+        run_id: int,
+        random_links: Callable[[str], int],
+        is_allowed: Callable[[str], bool],
+    ) -> None:
+        self._db, self._random_links, self._is_allowed = db, random_links, is_allowed
+        self.watch = TrapWatch(traps.poor_yields(db, LEAST_SAMPLE), run_id)
+        self._shown: dict[str, set[int]] = {}
+        """What the barren pages of each family link to."""
+
+    def leading(self, pages: list[FirstRead]) -> set[int]:
+        """The barren pages that link to real ones which their family has not shown before."""
+        if sum(map(len, self._shown.values())) > _MOST_SHOWN:
+            self._shown.clear()
+        unshown, is_first = {}, {}
+        for page in pages:
+            if page.barren:
+                shown = self._shown.setdefault(family_of(page.url), set())
+                is_first[page.id] = not shown
+                unshown[page] = set(page.links) - shown
+                shown.update(page.links)
+        if not (wanted := set().union(*unshown.values())):
+            return set()
+        promising = traps.promising(self._db, wanted)
+        return {
+            page.id
+            for page, ids in unshown.items()
+            if not is_first[page.id]  # All that it shows for the first time may be the template's.
+            and len(ids & promising) - self._random_links(page.url)
+            >= (_LIST_OF_ITS_OWN if page.is_wasted else 1)
+        }
+
+    def record(self, pages: list[FirstRead], leading: set[int], vouched: set[int]) -> list[int]:
+        """Return the skipped pages that deserve a request after all.
+
+        `vouched` are the links of the pages that have given new text, now or earlier.
+        """
+        db = self._db
+        found = {page.id: page.url for page in pages if not page.barren}
+        finders, level = dict[int, str](), found
+        for _depth in range(_DEEPEST_CREDIT):
+            finders |= (level := traps.credit_finders(db, level) if level else {})
+        barren = [page for page in pages if page.barren and page.id not in leading]
+        changes = yields_of(
+            finds=[*found.values(), *finders.values()],
+            leading=[page.url for page in pages if page.id in leading],
+            barren=[page.url for page in barren],
+            wasted=[page.url for page in barren if page.is_wasted],
+        )
+        totals = traps.add_yields(db, changes)
+        self.watch.settle(totals)
+        reopened = traps.vouch_for(db, vouched) if vouched else []
+        if traps.has_skipped(db):
+            reopened += self._reopen(changes, totals, finders)
+        return reopened
+
+    def skip(self, urls: Mapping[int, str]) -> set[int]:
+        """Of the pages that looked not worth a request, those that the store bears out."""
+        db, verdicts = self._db, dict[int, Verdict]()
+        patterns = set().union(*map(patterns_of, urls.values()))
+        self.watch.settle(traps.add_yields(db, dict.fromkeys(patterns, Yield())))
+        for page in traps.skippable(db, urls):
+            parent = None if page.is_answered else page.barren_parent
+            if not self._is_allowed(page.url) and (verdict := self.watch.verdict(page.url, parent)):
+                verdicts[page.id] = verdict
+                logger.debug("Not requesting %s: %s %s", page.url, *verdict)
+        traps.skip(db, verdicts)
+        traps.confirm(db, {name for reason, name in verdicts.values() if reason is Reason.TRAP})
+        return set(verdicts)
+
+    def _reopen(
+        self, changes: Mapping[str, Yield], totals: Mapping[str, Yield], finders: Collection[int]
+    ) -> list[int]:
+        db = self._db
+        children = {id for _finder, ids in links.of(db, finders) for id in ids}
+        paid = [pattern for pattern, change in changes.items() if change.debt < 0]
+        proven = [
+            name
+            for name, change in changes.items()
+            if totals[name].finds - change.finds < 2 and change.finds
+        ]
+        return [
+            *(traps.skipped_among(db, children) if children else ()),
+            *traps.reopen(db, paid, whole=False),
+            *traps.reopen(db, proven, whole=True),
+        ]

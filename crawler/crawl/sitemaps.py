@@ -44,7 +44,7 @@ _DEEPEST_INDEX = 3
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
-class _Source(NamedTuple):
+class _SiteFile(NamedTuple):
     url: str
     is_expected: bool = False
     """The site names it as a sitemap, so the owner is told if it cannot be read."""
@@ -86,20 +86,20 @@ class SitemapReader:
         known = documents.on_origin(db, self._origin)
         guessed = [root + name for name in _USUAL_SITEMAPS]
         sources = [
-            *(_Source(url, is_expected=True) for url in self._on_this_host(announced, root)),
-            *(_Source(url) for url in guessed if url in known or not self._quick),
-            *(_Source(url) for url in self._on_this_host(implied, root)),
+            *(_SiteFile(url, is_expected=True) for url in self._on_this_host(announced, root)),
+            *(_SiteFile(url) for url in guessed if url in known or not self._quick),
+            *(_SiteFile(url) for url in self._on_this_host(implied, root)),
         ]
         named = [url for url in self._on_this_host(feeds, root) if "comment" not in url]
         known_feeds = [url for url, is_feed in known.items() if is_feed]
-        sources += [_Source(url, is_feed=True) for url in (named or known_feeds)[:_MOST_FEEDS]]
+        sources += [_SiteFile(url, is_feed=True) for url in (named or known_feeds)[:_MOST_FEEDS]]
         if not await self._read_all(sources) or self._quick:
             return
         if not named and not known_feeds:
             await self._guess_feed(root)
         documents.keep_only(db, self._origin, {*self._seen, self._origin + "/robots.txt"})
 
-    async def _read_all(self, sources: list[_Source]) -> bool:
+    async def _read_all(self, sources: list[_SiteFile]) -> bool:
         """False if it gave up on a site that is failing."""
         waiting = deque(sources)
         while waiting and len(self._seen) < _MOST_FILES:
@@ -117,13 +117,13 @@ class SitemapReader:
         if 0 <= now - (metadata.get(self._db, name) or 0) < _FEEDS_GUESSED_EVERY:
             return
         for url in (root + usual for usual in _USUAL_FEEDS):
-            if not await self._read_all([_Source(url, is_feed=True)]):
+            if not await self._read_all([_SiteFile(url, is_feed=True)]):
                 return
             if documents.get(self._db, url):
                 break
         self._session.commit(lambda: metadata.put(self._db, name, now))
 
-    def _worth_a_quick_look(self, parts: list[_Source]) -> list[_Source]:
+    def _worth_a_quick_look(self, parts: list[_SiteFile]) -> list[_SiteFile]:
         """Parts whose lastmod moved. Of numbered ones with none, news is in the first or last."""
         last_read = documents.index_lastmods(self._db)
         moved, series = [], defaultdict(list)
@@ -147,7 +147,7 @@ class SitemapReader:
         refusal = url_filter.rules.refusal(url) if is_feed else None
         return not refusal or refusal.reason is not Reason.EXCLUDED
 
-    async def _read(self, source: _Source) -> bytes:
+    async def _read(self, source: _SiteFile) -> bytes:
         """Take in the pages of one file, and return the sitemaps that it names, as stored."""
         db, url = self._db, source.url
         stored = documents.get(db, url)
@@ -173,7 +173,7 @@ class SitemapReader:
         return b""
 
     def _take_in(
-        self, source: _Source, response: Response, stored: documents.Document | None
+        self, source: _SiteFile, response: Response, stored: documents.Document | None
     ) -> bytes:
         db, digest = self._db, hashlib.sha256(response.body).hexdigest()
         id = keep_document(db, source.url, response, b"")
@@ -189,7 +189,7 @@ class SitemapReader:
         documents.note_read(db, id, digest, source.is_feed, source.index_lastmod)
         return parts
 
-    def _take_in_items(self, id: int, source: _Source, items: Iterable[SitemapItem]) -> bytes:
+    def _take_in_items(self, id: int, source: _SiteFile, items: Iterable[SitemapItem]) -> bytes:
         db, now = self._db, time.time()
         parts: list[str] = []
         times: dict[int, int] = {}
@@ -222,10 +222,10 @@ class SitemapReader:
         return url and self._url_filter.rules.normalise(url)
 
 
-def _parts_of(stored: bytes, index: _Source) -> list[_Source]:
+def _parts_of(stored: bytes, index: _SiteFile) -> list[_SiteFile]:
     lines = (line.partition("\t") for line in stored.decode().splitlines())
     return [
-        _Source(url, is_expected=True, index_lastmod=lastmod or None, depth=index.depth + 1)
+        _SiteFile(url, is_expected=True, index_lastmod=lastmod or None, depth=index.depth + 1)
         for url, _tab, lastmod in lines
     ]
 
@@ -238,5 +238,5 @@ def _settled(lastmod: str | None, now: float) -> str:
     return str(stated)
 
 
-def _numbers_of(part: _Source) -> list[int]:
+def _numbers_of(part: _SiteFile) -> list[int]:
     return [int(number) for number in _NUMBER.findall(target_of(part.url))]

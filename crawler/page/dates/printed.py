@@ -40,7 +40,7 @@ _LAST_WORDS = re.compile(r"(?:[^\W\d]{1,14}[\s:：]{0,3}){1,2}$")
 _SEPARATORS = str.maketrans("", "", "-/_.")
 
 
-class _Repeats(IntEnum):
+class _Repetition(IntEnum):
     """Whether a slot holds other dates too, and what that takes off the score."""
 
     NO = 0
@@ -127,7 +127,9 @@ class PrintedDates:
         is_list = is_list or len(rows) == _ROWS_OF_A_LIST == max(map(len, times.values()))
         # A theme may give its byline the same slot as the teasers far below it.
         is_dense = is_list and rows[1][0].place.at - rows[0][0].place.at <= _TEXTS_BELOW
-        repeats = _Repeats.DENSELY if is_dense else _Repeats.LOOSELY if is_list else _Repeats.NO
+        repeats = (
+            _Repetition.DENSELY if is_dense else _Repetition.LOOSELY if is_list else _Repetition.NO
+        )
         best: dict[DateKind, Candidate] = {}
         for place, date, label in labelled:
             kind = _kind_of(place.element, label)
@@ -152,7 +154,9 @@ class PrintedDates:
                 found.append(_Labelled(place, date, label))
         return found
 
-    def _score(self, place: Place, date: ShownDate, label: Label | None, repeats: _Repeats) -> int:
+    def _score(
+        self, place: Place, date: ShownDate, label: Label | None, repeats: _Repetition
+    ) -> int:
         layout, element = self._layout, place.element
         gap = layout.gap(place.at)
         nearness = _nearness(gap)
@@ -165,7 +169,7 @@ class PrintedDates:
         if box is Elsewhere.SURELY or (box and nearness + in_address < 3):
             return 0
         teaser = layout.teaser_around(element)
-        is_row = repeats is _Repeats.DENSELY or (repeats and nearness < 4)
+        is_row = repeats is _Repetition.DENSELY or (repeats and nearness < 4)
         if teaser is Elsewhere.SURELY or (teaser and is_row):
             return 0
         score = nearness + date.precision + _LABEL_WEIGHTS[label] + in_address

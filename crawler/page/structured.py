@@ -2,11 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
-
-from crawler.page.times import CLOCK_SLACK, parse_time, plausible
 
 Node = dict[str, Any]
 
@@ -30,8 +28,6 @@ _DEEPEST = 8
 
 
 class Stated(NamedTuple):
-    modified: int | None
-    published: int | None
     is_article: bool
     headline: str
 
@@ -56,21 +52,10 @@ def text_of(value: object, key: str = "@value") -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-def read_stated(nodes: list[Node], metas: Mapping[str, str], url: str, now: float) -> Stated:
+def read_stated(nodes: list[Node], metas: Mapping[str, str], url: str, now: float = 0) -> Stated:
     own = own_nodes(nodes, url) if nodes else []
-
-    def times(keys: Iterable[str], names: Iterable[str]) -> Iterator[int]:
-        texts = [text_of(node.get(key)) for key in keys for node in own]
-        for text in filter(None, (*texts, *map(metas.get, names))):
-            if (seconds := parse_time(text)) is not None and plausible(seconds, now):
-                yield seconds
-
-    modified = times(("dateModified", "upDate"), ("article:modified_time",))
-    published = times(("datePublished", "pubDate"), ("article:published_time",))
     articles = [node for node in own if _is_article(node)]
     return Stated(
-        next((seconds for seconds in modified if now - seconds > CLOCK_SLACK), None),
-        next(published, None),
         bool(articles)
         or "article:published_time" in metas
         or metas.get("og:type", "").lower() == "article"

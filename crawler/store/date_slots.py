@@ -35,8 +35,8 @@ class DateSlot(NamedTuple):
 def sample(db: Database, profile: str, size: int) -> list[str]:
     """`answers.dates` of some pages. Keys are hashes of URLs, so any crawl draws the same."""
     return db.column(
-        "SELECT (SELECT NULL FROM answers WHERE page_id = id) FROM pages WHERE EXISTS"
-        f" (SELECT 1 FROM answers WHERE page_id = id AND published IS NOT NULL) AND {QUALIFIES}"
+        "SELECT (SELECT dates FROM answers WHERE page_id = id) FROM pages WHERE EXISTS"
+        f" (SELECT 1 FROM answers WHERE page_id = id AND dates IS NOT NULL) AND {QUALIFIES}"
         " ORDER BY key LIMIT ?",
         *(profile, size),
     )

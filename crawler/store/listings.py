@@ -6,23 +6,12 @@ from typing import NamedTuple
 
 from crawler.chunks import chunks
 from crawler.store.database import Database
-from crawler.store.link_depths import HUB_FANOUT
-from crawler.store.pages import Rendered, Seeded
+from crawler.store.pages import Seeded
 
 QUALIFIES = "NOT EXISTS (SELECT 1 FROM verdicts WHERE profile = ? AND verdicts.page_id = id)"
 """A condition on a row of `pages`, which takes the profile."""
 
-_LEAST_REPLACED = 4
-_IS_ARTICLE = (
-    f"CASE WHEN seeded <> {Seeded.START}"
-    f" AND (answers.article = 1 OR coalesce(fanout, 0) < {HUB_FANOUT})"
-    " THEN 1 ELSE 0 END"
-)
-_DATES = "coalesce('m23\t' || modified || '\tm\t\n', '') || coalesce('p23\t' || published || '\tp\t', 'l0\t0\t\t')"  # noqa: E501
-_IS_EDITED = (
-    "answers.fingerprint <> listings.fingerprint"
-    f" AND (answers.rendered = {Rendered.NO}) = (listings.rendered = {Rendered.NO})"
-)
+_IS_ARTICLE = f"CASE WHEN seeded = {Seeded.START} THEN 0 ELSE answers.article END"
 
 
 class ListingRow(NamedTuple):
@@ -65,15 +54,15 @@ class PageState(NamedTuple):
     header_time: int | None
     sitemap_time: int | None
     feed_time: int | None
-    edited_part: str | None = None
+    edited_part: str | None
 
 
 _COLUMNS = ", ".join(ListingRow._fields)
 _LISTING = ", ".join(f"listings.{name}" for name in ListingRow._fields)
 _STATE = (
-    f"id, link_depths.depth, {_IS_ARTICLE}, answered_at, answers.fingerprint, answers.rendered,"
-    f" answers.device, answers.extras, {_DATES}, answers.header_time, pages.sitemap_time,"
-    " feed_time"
+    f"id, link_depths.depth, {_IS_ARTICLE}, answered_at, coalesce(answers.fingerprint, 0),"
+    " answers.rendered, answers.device, answers.extras, answers.dates, answers.header_time,"
+    " pages.sitemap_time, feed_time, answers.edited_part"
 )
 _PAGE = (
     "pages JOIN answers ON answers.page_id = id LEFT JOIN link_depths ON link_depths.page_id = id"
@@ -144,36 +133,25 @@ def outdated(
     db: Database, profile: str, with_depths: bool
 ) -> Iterator[list[tuple[ListingRow, PageState]]]:
     """The listings that differ from their pages, or have no date and might gain one."""
-    # One text in the place of several is a firewall's or an error's, and no edit of theirs.
-    stand_ins = (
-        f"SELECT answers.fingerprint FROM {_LISTED}"
-        " WHERE answers.fingerprint <> listings.fingerprint GROUP BY answers.fingerprint"
-        f" HAVING count(DISTINCT listings.fingerprint) >= {_LEAST_REPLACED}"
-    )
     differences = [
+        "answers.edited_part IS NOT NULL",
         "answers.fingerprint <> listings.fingerprint",
         "answers.rendered <> listings.rendered",
         f"{_IS_ARTICLE} <> listings.article",
         *(
             f"coalesce(answers.{name}, '') <> coalesce(listings.{name}, '')"
-            for name in ("device", "extras")
+            for name in ("device", "extras", "dates")
         ),
-        f"{_DATES} <> coalesce(listings.dates, '')",
         "coalesce(answers.header_time, 0) <> coalesce(listings.header_time, 0)",
         "coalesce(pages.sitemap_time, 0) <> coalesce(listings.sitemap_time, 0)",
-        "lastmod IS NULL AND (feed_time IS NOT NULL)",
+        "(lastmod IS NULL AND (answers.dates IS NOT NULL OR feed_time IS NOT NULL))",
         *(["link_depths.depth <> listings.depth"] if with_depths else []),
     ]
-    which = (
-        f"SELECT id FROM {_LISTED} WHERE quarantined = 0 AND answers.fingerprint IS NOT NULL"
-        f" AND answers.fingerprint NOT IN ({stand_ins}) AND ({' OR '.join(differences)})"
-    )
+    which = f"SELECT id FROM {_LISTED} WHERE quarantined = 0 AND ({' OR '.join(differences)})"
     width = len(ListingRow._fields)
-    for ids in _id_chunks(db, which, profile, profile):
+    for ids in _id_chunks(db, which, profile):
         rows = db.rows(
-            f"SELECT {_LISTING}, {_STATE}, CASE WHEN {_IS_EDITED} THEN '' END"
-            f" FROM {_LISTED} WHERE id {db.among}",
-            *(profile, ids),
+            f"SELECT {_LISTING}, {_STATE} FROM {_LISTED} WHERE id {db.among}", profile, ids
         )
         yield [(ListingRow(*row[:width]), PageState(*row[width:])) for row in rows]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from turbohtml import Document, Text
+from turbohtml import Document, Element, Text
 
 from crawler.page.dates.candidates import (
     BY_RULE,
@@ -49,6 +49,7 @@ def read_dates(
     nodes: list[Node],
     now: float,
     selector: str | None = None,
+    scripts: Iterable[Element] = (),
 ) -> PageDates:
     """`texts` are the body's text nodes that a reader sees, and `strings` their data."""
     language = _language_of(document, title)
@@ -66,7 +67,7 @@ def read_dates(
             found = [each for each in found if each.score > MARKUP]
         found += shown
     if all(each.score < SURE for each in found):
-        found += _possible(_scripted(document, language), now)
+        found += _possible(_scripted(scripts, language), now)
     if not found:
         return PageDates()
     kept = _best(found)
@@ -100,8 +101,8 @@ def _marked(
             yield Candidate(kind, time, score, name, value)
 
 
-def _scripted(document: Document, language: str) -> Iterator[Candidate]:
-    if (value := scripted_date(document)) and (time := read_value(value, language)) is not None:
+def _scripted(scripts: Iterable[Element], language: str) -> Iterator[Candidate]:
+    if (value := scripted_date(scripts)) and (time := read_value(value, language)) is not None:
         yield Candidate(DateKind.PUBLISHED, time, SURE, "script", value)
 
 

@@ -1,10 +1,10 @@
 """The dates that a page gives to machines, in JSON-LD, meta tags and its scripts' data."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from turbohtml import Document
+from turbohtml import Element
 
 from crawler.page.dates.candidates import MARKUP, DateKind
 from crawler.page.structured import Node, own_nodes, text_of
@@ -55,10 +55,10 @@ def marked_dates(
             yield *meaning, name, value
 
 
-def scripted_date(document: Document) -> str | None:
+def scripted_date(scripts: Iterable[Element]) -> str | None:
     """The time of publication in the data of a page that a script draws, if there is just one."""
     values: dict[str, str] = {}
-    for script in document.select("script"):
+    for script in scripts:
         if "ld+json" in (script.attr("type") or ""):
             continue
         for match in _IN_SCRIPT.finditer(script.text):

@@ -14,7 +14,9 @@ from crawler.judge.guard import Guard, HoldCause
 from crawler.judge.listings import Listings
 from crawler.judge.url_filter import UrlFilter
 from crawler.judge.verdicts import Judge
+from crawler.site.model import assess_pages
 from crawler.store import (
+    contents,
     dead_links,
     earlier,
     frontier,
@@ -61,6 +63,7 @@ class Conclusion:
         """Commits the verdicts whatever becomes of the run, so that `why` can explain it."""
         db, options = self._db, self._options
         with db.transaction():
+            assess_pages(db, self._start_id)
             graph = Graph(db, self._start_id)
             for profile in options.profiles:
                 listings.inherit(db, profile)
@@ -101,7 +104,7 @@ class Conclusion:
             published.add()
         dead_links.update(self._db, int(time.time()))
         earlier.clear(self._db)
-        quarantine.remember_traps(self._db)
+        contents.accept(self._db)
         return True
 
     def _hold(self, cause: HoldCause) -> bool:

@@ -155,7 +155,7 @@ class Coordinator:
             meter.update()
             if time.monotonic() - self._started >= (self.options.max_time or float("inf")):
                 heartbeat.stop(Stop.MAX_TIME)
-            if plan.origin in job.hosts.missing and not heartbeat.is_stopped:
+            if plan.origin in job.hosts.soft_404s and not heartbeat.is_stopped:
                 pool.keep_up()
 
         async def until_empty() -> None:

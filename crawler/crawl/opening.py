@@ -70,7 +70,6 @@ def _take_over(db: Database, accept_changes: bool) -> int:
     if accept_changes:
         quarantine.lift(db)
     elif last and status is RunStatus.HELD and runs.has_published(db):
-        quarantine.restore_traps(db)
         quarantine.forget_finds(db, last.first_new_id)
     if last and status in (RunStatus.OPEN, RunStatus.FAILED):
         return min(last.first_new_id, pages.next_id(db))

@@ -1,6 +1,6 @@
 """Responses from a held run are ignored until a later run fetches them again."""
 
-from crawler.store import documents, links, metadata, pages
+from crawler.store import documents, links, pages
 from crawler.store.database import Database
 
 _NO_OPTIONS_HASH = -1
@@ -20,17 +20,6 @@ def lift(db: Database) -> None:
 
 def remain(db: Database) -> bool:
     return db.row("SELECT 1 FROM pages WHERE quarantined = 1 LIMIT 1") is not None
-
-
-def remember_traps(db: Database) -> None:
-    """A bad night's pages overwrite the evidence, which a later run cannot gather in full."""
-    query = "SELECT sketch, barren, page_id FROM answers WHERE barren IS NOT NULL"
-    metadata.put(db, "barren", db.rows(query))
-
-
-def restore_traps(db: Database) -> None:
-    query = "UPDATE answers SET sketch = ?, barren = ? WHERE page_id = ?"
-    db.execute_many(query, metadata.get(db, "barren") or ())
 
 
 def forget_finds(db: Database, first_id: int) -> None:

@@ -63,7 +63,11 @@ class Database(ABC):
         """The value for the mark in `dialect["among"]`, as in `WHERE id {among}`."""
 
     @abstractmethod
-    def continue_ids(self, table: str) -> None:
+    def tables(self) -> list[str]:
+        """Those that the migrations have made."""
+
+    @abstractmethod
+    def continue_ids(self) -> None:
         """After rows were inserted with ids of their own."""
 
     @abstractmethod

@@ -11,7 +11,7 @@ from crawler.hashing import hash64
 from crawler.i18n import _
 from crawler.store.database import Database, Row, storable
 from crawler.store.location import WRITING_JOBS, Location
-from crawler.store.schema import migrate, tables
+from crawler.store.schema import migrate
 
 
 def move(source: Location, target: Location) -> int:
@@ -30,11 +30,8 @@ def move(source: Location, target: Location) -> int:
                 )
                 raise SitecombError(message.format(place=new.place, site=source.key))
             migrate(new)
-            rows = 0
-            for table, has_ids in tables().items():
-                rows += _copy_table(old, new, table)
-                if has_ids:
-                    new.continue_ids(table)
+            rows = sum(_copy_table(old, new, table) for table in new.tables())
+            new.continue_ids()
             _copy_files(source, target)
     return rows
 

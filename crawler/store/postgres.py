@@ -174,8 +174,18 @@ class Postgres(Database):
     def numbers(self, values: Iterable[int]) -> str:
         return "{" + ",".join(map(str, values)) + "}"
 
-    def continue_ids(self, table: str) -> None:
-        self.rows(f"SELECT setval(pg_get_serial_sequence(?, 'id'), max(id)) FROM {table}", table)
+    def tables(self) -> list[str]:
+        query = "SELECT tablename FROM pg_tables WHERE schemaname = ? AND tablename <> ?"
+        return self.column(query, self._schema, _VERSION)
+
+    def continue_ids(self) -> None:
+        for table, column in self.rows(
+            "SELECT table_name::text, column_name::text FROM information_schema.columns"
+            " WHERE table_schema = ? AND is_identity = 'YES'",
+            self._schema,
+        ):
+            query = f"SELECT setval(pg_get_serial_sequence(?, ?), max({column})) FROM {table}"
+            self.rows(query, table, column)
 
     def schema_version(self) -> int:
         query = "SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = ?"

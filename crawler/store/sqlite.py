@@ -146,7 +146,12 @@ class SQLite(Database):
     def numbers(self, values: Iterable[int]) -> str:
         return json.dumps(list(values))
 
-    def continue_ids(self, table: str) -> None:
+    def tables(self) -> list[str]:
+        return self.column(
+            "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+        )
+
+    def continue_ids(self) -> None:
         """AUTOINCREMENT sees to it."""
 
     def schema_version(self) -> int:

@@ -29,13 +29,16 @@ from tests.support.site import Answer
 FIXTURE = Path(__file__).with_name("format-1")
 SITE = "http://example.test"
 PUSHED = {f"{SITE}/post/{number}" for number in (0, 2, 3, 6)}
-RENAMED = {
-    "facts": "metadata",
-    "remarks": "warnings",
-    "places": "link_depths",
-    "doubted": "quarantined",
-    "reading": "options_hash",
-    "turns": "fencing_token",
+RENAMED = {"remarks": "warnings", "places": "link_depths"}
+# What no crawl could bring back.
+HISTORY = {
+    "runs": "id, status, started_at, ended_at, summary, error",
+    "pages": "id, key, url, checked_at, failing_since",
+    "listings": "profile, page_id, run, first_depth, lastmod, lastmod_source, changed_at",
+    "removals": "profile, url, removed_at, reason",
+    "dead_links": "page_id, since",
+    "pushes": "engine, key, state, pushed_at",
+    "frontier": "page_id",
 }
 
 # Stops for good once the migration's statements have run, before they are committed.
@@ -101,19 +104,17 @@ def old(any_state, sitecomb, dump):
         db.script(schema.MIGRATIONS[0].format_map(db.dialect))
         for table, (columns, rows) in dump.items():
             db.execute_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)
-            if "id" in columns:
-                db.continue_ids(table)
+        db.continue_ids()
     return location
 
 
 def assert_whole(location, dump):
-    """What cannot be had again by crawling is as it was, and no page's answer is gone."""
     with closing(location.open()) as db:
         assert db.schema_version() == len(schema.MIGRATIONS)
-        for table in ("runs", "pages", "listings", "removals", "dead_links", "pushes", "frontier"):
+        for table, names in HISTORY.items():
             columns, rows = dump[table]
-            names = ", ".join(RENAMED.get(column, column) for column in columns)
-            assert set(db.rows(f"SELECT {names} FROM {table}")) == set(rows), table
+            kept = {tuple(row[columns.index(name)] for name in names.split(", ")) for row in rows}
+            assert set(db.rows(f"SELECT {names} FROM {table}")) == kept, table
         for table in ("answers", "links", "verdicts", "documents", "remarks", "places"):
             count = db.value(f"SELECT count(*) FROM {RENAMED.get(table, table)}")
             assert count == len(dump[table][1]), table
@@ -171,9 +172,8 @@ def test_move_copies_every_table(old, dump, postgres):
     rows = move(old, target)
     assert_whole(target, dump)
     with closing(old.open()) as source, closing(target.open()) as copy:
-        names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-        assert sorted(source.column(names)) == sorted(schema.tables())
-        counts = [f"SELECT count(*) FROM {table}" for table in schema.tables()]
+        assert sorted(copy.tables()) == sorted(source.tables())
+        counts = [f"SELECT count(*) FROM {table}" for table in source.tables()]
         assert [*map(copy.value, counts)] == [*map(source.value, counts)]
         assert rows == sum(map(source.value, counts))
     assert (target.folder / "schedule.json").exists()

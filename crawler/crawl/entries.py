@@ -61,21 +61,22 @@ class Entries:
         self._normalise = lru_cache(maxsize=1024)(rules.normalise)
 
     def sitemaps(self) -> Iterator[Sitemap]:
-        db, plan = self._db, self._plan
-        others = hosts.origins(db) if self._options.subdomains else []
+        db, plan, options = self._db, self._plan, self._options
+        others = hosts.origins(db) if options.subdomains else []
         # Sorted, https comes second and so stands for a host that was linked under both schemes.
         by_host = {host_of(origin): origin for origin in (plan.origin, *others, plan.origin)}
-        for profile in self._options.profiles:
+        for profile in options.profiles:
             for host, origin in by_host.items():
                 listed = self._entries(profile, host)
                 if first := next(listed, None):
                     yield Sitemap(
                         profile,
                         origin,
-                        *place(self._options, profile, origin, plan.origin + plan.folder),
+                        *place(options, profile, origin, plan.origin + plan.folder),
                         entries=chain([first], listed),
                         dead=entries.dead(db, host),
                         moved=url_changes.one_to_one(db, profile, host, int(time.time())),
+                        twins=entries.mobile_twins(db, profile, host) if options.mobile else (),
                     )
 
     def _entries(self, profile: str, host: str) -> Iterator[Entry]:

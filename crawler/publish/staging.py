@@ -40,8 +40,8 @@ class Staged:
     """Since the last finished run."""
 
 
-class _Writer:
-    def __init__(self, staged: Staged, target: Path, done: Callable[["_Writer"], None]) -> None:
+class _StagedSink:
+    def __init__(self, staged: Staged, target: Path, done: Callable[["_StagedSink"], None]) -> None:
         self._staged, self._target, self._done = staged, target, done
         self._hash = hashlib.sha256()
         self._gzip = zlib.compressobj(wbits=_GZIP_WINDOW) if target.suffix == ".gz" else None
@@ -82,7 +82,7 @@ class Stage:
         self.files: dict[str, Staged] = {}
         self._output, self._journal = output, journal
         self._folders: set[PurePosixPath] = set()
-        self._writers: set[_Writer] = set()
+        self._writers: set[_StagedSink] = set()
         # Another site may be staging in the same folder, under a prefix of its own.
         owner = hashlib.sha256(os.fsencode(os.path.realpath(journal))).hexdigest()[:12]
         self._prefix = f".sitecomb-{owner}-"
@@ -100,7 +100,7 @@ class Stage:
         with suppress(SitecombError):
             self._sweep()
 
-    def open(self, name: str, kind: str) -> _Writer:
+    def open(self, name: str, kind: str) -> _StagedSink:
         target = self._output / name
         if name in self.files:
             message = _("Two hosts would both write {path}. Give each its own run and --output.")
@@ -109,7 +109,7 @@ class Stage:
         temporary = target.with_name(f"{self._prefix}{len(self.files)}.tmp")
         self.files[name] = Staged(name, kind, temporary)
         with writing_output(target):
-            writer = _Writer(self.files[name], target, self._writers.remove)
+            writer = _StagedSink(self.files[name], target, self._writers.remove)
         self._writers.add(writer)
         return writer
 

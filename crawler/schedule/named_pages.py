@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from crawler.api import crawl
 from crawler.config.keys import PushKeys
 from crawler.config.options import CrawlOptions
 from crawler.config.settings import SiteSettings
@@ -62,9 +63,6 @@ class NamedPages:
             return None
         if not self._options.output:
             raise SitecombError(_("The output folder is not known yet. Run `sitecomb crawl` once."))
-        from crawler.crawl.coordinator import Coordinator
-        from crawler.engine.launch import launch, load_settings
-
         for_this_run = {
             "quick": True,
             "max_pages": len(unlisted) + _OTHER_PAGES,
@@ -73,9 +71,7 @@ class NamedPages:
             "accept_changes": False,
         }
         options = self._options.model_copy(update=for_this_run)
-        return launch(
-            Coordinator(options, extra_files=keys.key_file(), only=unlisted), load_settings(None)
-        )
+        return crawl(options, extra_files=keys.key_file(), only=unlisted)
 
     def refusals(self) -> dict[str, str]:
         """Why, by URL, for each that may not be pushed."""

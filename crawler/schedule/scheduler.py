@@ -29,7 +29,7 @@ _RETRY_BACKLOG = 90
 
 
 @dataclass
-class _Entry:
+class _ScheduledSite:
     runner: SiteRunner
     work: Future[None] | None = None
     closing: Future[None] | None = None
@@ -46,7 +46,7 @@ class Scheduler:
         self._file = file
         self._launcher = launcher
         self._log = log
-        self._entries: dict[str, _Entry] = {}
+        self._entries: dict[str, _ScheduledSite] = {}
         self._sites: list[str] = []
         self._stamp = self._file_stamp()
         self._load()
@@ -62,7 +62,7 @@ class Scheduler:
                     self._close_the_day(self._entries[key], closing_pool)
                 time.sleep(_BEAT)
 
-    def _tend(self, entry: _Entry, pool: ThreadPoolExecutor) -> None:
+    def _tend(self, entry: _ScheduledSite, pool: ThreadPoolExecutor) -> None:
         if entry.work:
             if not entry.work.done():
                 return
@@ -82,13 +82,13 @@ class Scheduler:
         else:
             entry.look_at = time.monotonic() + min(due.at - now, _LOOK_AGAIN)
 
-    def _crashed(self, entry: _Entry, work: Future[None]) -> bool:
+    def _crashed(self, entry: _ScheduledSite, work: Future[None]) -> bool:
         if error := work.exception():
             message = _("{site}: This is a fault in sitecomb ({error}). Please report it.")
             self._log(message.format(site=entry.runner.site.key, error=type(error).__name__))
         return error is not None
 
-    def _close_the_day(self, entry: _Entry, pool: ThreadPoolExecutor) -> None:
+    def _close_the_day(self, entry: _ScheduledSite, pool: ThreadPoolExecutor) -> None:
         if entry.closing:
             if not entry.closing.done():
                 return
@@ -100,7 +100,7 @@ class Scheduler:
             entry.closing_at = next_midnight(now)
             entry.closing = pool.submit(self._push_backlog, entry)
 
-    def _push_backlog(self, entry: _Entry) -> None:
+    def _push_backlog(self, entry: _ScheduledSite) -> None:
         scheduler_state = entry.runner.recall()
         # Baidu must not be sent to a site that is down.
         is_sound = scheduler_state.ended_at and Topic.CRAWL not in scheduler_state.problems
@@ -113,7 +113,7 @@ class Scheduler:
         if outcome.postponed or (outcome.problems and not is_refused):
             entry.closing_at = min(entry.closing_at, time.time() + _RETRY_BACKLOG)
 
-    def _run(self, entry: _Entry) -> None:
+    def _run(self, entry: _ScheduledSite) -> None:
         # While it waited for a free place, a full run may have come due, or been made by hand.
         site, scheduler_state, now = entry.runner.site, entry.runner.recall(), time.time()
         due = next_run(site, scheduler_state, now)
@@ -136,7 +136,9 @@ class Scheduler:
         check_addresses(sites)
         for site in sites:
             if site.key not in self._entries:
-                self._entries[site.key] = _Entry(SiteRunner(site, self._launcher, self._log))
+                self._entries[site.key] = _ScheduledSite(
+                    SiteRunner(site, self._launcher, self._log)
+                )
             entry = self._entries[site.key]
             entry.runner.site, entry.look_at = site, 0
             due = next_run(site, entry.runner.recall(), time.time())

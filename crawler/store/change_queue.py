@@ -30,7 +30,7 @@ _REMOVED = (
 )
 
 
-class _Start(NamedTuple):
+class _Baseline(NamedTuple):
     """From when the engine is told of changes."""
 
     after_run: int
@@ -41,7 +41,7 @@ class ChangeQueue(PushQueue):
     def __init__(self, db: Database, engine: str, selection: Selection | None = None) -> None:
         super().__init__(db, engine, "google", selection)
         self._ended: int = db.value("SELECT coalesce(max(id), 0) FROM runs WHERE status <> 'open'")
-        self._start = _Start(0, 0) if self.selection.everything else self._find_start()
+        self._start = _Baseline(0, 0) if self.selection.everything else self._find_start()
         self._done: int = self._start.after_run
         """Nothing from this run or an earlier one is waiting, so their pages need no look-up."""
         if not self.selection.everything:
@@ -54,12 +54,12 @@ class ChangeQueue(PushQueue):
         )
         self._first_pass = db.numbers(first_pass(db))
 
-    def _find_start(self) -> _Start:
+    def _find_start(self) -> _Baseline:
         """The site took the engine up when it first published a key, or else does so now."""
         if stored := metadata.get(self.db, f"{self.engine}_start"):
-            return _Start(*stored)
+            return _Baseline(*stored)
         if self.has_pushed():
-            return _Start(0, 0)  # Format 1 sent every page.
+            return _Baseline(0, 0)  # Format 1 sent every page.
         published = [
             (run, any(file.kind == "key" for file in run.summary.files))
             for run in reversed(runs.history(self.db))
@@ -68,8 +68,8 @@ class ChangeQueue(PushQueue):
         for number, (run, has_key) in enumerate(published):
             if has_key:
                 # The first run of all finds what was there before.
-                return _Start(run.id - 1 if number else run.id, run.started_at)
-        return _Start(self._ended, int(time.time()))
+                return _Baseline(run.id - 1 if number else run.id, run.started_at)
+        return _Baseline(self._ended, int(time.time()))
 
     def begin(self) -> None:
         """Call it before the first call of a push, to fix which changes count."""

@@ -46,6 +46,19 @@ def dead(db: Database, host: str) -> Iterator[str]:
         yield url
 
 
+def mobile_twins(db: Database, profile: str, host: str) -> Iterator[UrlPair]:
+    """One to one. Where a template names one twin on many pages, only the start page keeps it."""
+    rows = db.stream(
+        "SELECT coalesce(min(CASE WHEN depth = 0 THEN url END), min(url)), mobile_url"
+        " FROM answers JOIN listings USING (page_id) JOIN pages ON id = page_id"
+        f" WHERE profile = ? AND mobile_url <> url AND {_ON_HOST}"
+        " GROUP BY mobile_url HAVING count(*) = 1 OR min(depth) = 0 ORDER BY 1",
+        profile,
+        *_bounds(host),
+    )
+    yield from map(UrlPair._make, rows)
+
+
 def extras_of(db: Database, profile: str, url: str) -> str | None:
     """None for a page that is not listed."""
     extras: str | None = db.value(

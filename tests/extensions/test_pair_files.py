@@ -63,3 +63,26 @@ def test_a_move_to_www_lists_the_old_addresses_that_really_redirect(crawl, site)
 
     crawl(90, site=OLD)
     assert OLD + "/post/5" not in [*pairs(crawl), *site.targets]
+
+
+def test_mobile_twins_are_paired_one_to_one(crawl, site):
+    def declaring(path, *links):
+        content = f"format=html5; url=http://m.shop.test{path}"
+        return page(*links, head=f'<meta name="mobile-agent" content="{content}">')
+
+    link = '<link rel="alternate" media="only screen and (max-width: 640px)" href="{}">'
+    site.routes = {
+        "/a": declaring("/a"),
+        "/b": page(head=link.format("http://m.shop.test/b")),
+        "/itself": page(head=link.format("/itself")),
+        "/like-home": declaring("/"),
+        "/c": declaring("/shared"),
+        "/d": declaring("/shared"),
+    }
+    site.routes["/"] = declaring("/", *site.routes)
+    summary = crawl(mobile=True)
+    expected = {path: "http://m.shop.test" + path for path in ("/", "/a", "/b")}
+    assert pairs(crawl, "mobile-pairs.txt") == expected
+    assert "移动适配" in "\n".join(summary_lines(summary))
+    crawl(1)
+    assert "mobile-pairs.txt" not in crawl.files()

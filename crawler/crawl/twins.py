@@ -31,7 +31,7 @@ class TwinProber:
         if self._left <= 0 or runs.stopped(job.db, job.plan.run_id):
             return True
         limit = job.options.max_pages
-        return limit is not None and runs.tally(job.db, job.plan.run_id).requests + 3 > limit
+        return limit is not None and runs.tally(job.db, job.plan.run_id).requests + 4 > limit
 
     async def compare(self, parameter: Parameter, url: str, twin: str) -> Likeness:
         url_filter = self._job.url_filter
@@ -56,17 +56,21 @@ class TwinProber:
         if longer is None:
             return Likeness.UNKNOWN
         before = read(twin, first)
-        if before and before.canonical == url and parameter.value in url:
+        if before and before.canonical == url:
             return Likeness.DIFFERENT  # The site prefers the longer address.
         if before and are_same(longer, before, before):
             return Likeness.SAME
-        # What differs between two answers of the twin, one before and one after, is noise.
-        second = await self._fetch(twin)
-        after = read(twin, second)
-        if is_failure(second) or (before is None) != (after is None):
-            return Likeness.UNKNOWN
-        is_same = before and after and are_same(longer, before, after)
-        return Likeness.SAME if is_same else Likeness.DIFFERENT
+        # What differs between two answers of the twin is noise. Two may hide it by chance.
+        for _ in range(2):
+            again = await self._fetch(twin)
+            after = read(twin, again)
+            if is_failure(again) or (before is None) != (after is None):
+                return Likeness.UNKNOWN
+            if not (before and after and longer.title == after.title):
+                break
+            if are_same(longer, before, after):
+                return Likeness.SAME
+        return Likeness.DIFFERENT
 
     async def _fetch(self, url: str) -> Response:
         job = self._job

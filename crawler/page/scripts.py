@@ -164,12 +164,11 @@ def _label(element: Element) -> str:
 
 def _read_handler(element: Element, code: str, hrefs: list[str]) -> bool:
     """Adds the handler's addresses. True if it has none, and yet leads to the next page."""
-    if "location" in code or "window.open" in code:
-        if addresses := _addresses(_without_comments(code)):
-            is_nofollow = "nofollow" in (element.attr("rel") or "").lower()
-            if not is_nofollow and not _ACT_LABEL.match(_label(element)):
-                hrefs += addresses
-            return False
+    if _may_jump(code) and (addresses := _addresses(_without_comments(code))):
+        is_nofollow = "nofollow" in (element.attr("rel") or "").lower()
+        if not is_nofollow and not _ACT_LABEL.match(_label(element)):
+            hrefs += addresses
+        return False
     if not _NEXT_LABEL.search(label := _label(element)):
         return False
     href = (element.attr("href") or "#").lower()

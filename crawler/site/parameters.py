@@ -155,9 +155,10 @@ def are_same(page: Look, before: Look, after: Look) -> bool:
         is_noisy and page.sketch == before.sketch == after.sketch
     ):
         return False
+    # A box of random teasers may show a few links twice by chance. A list would lose them all.
     noise = len(before.links - after.links)
-    added, lost = page.links - before.links - after.links, (before.links & after.links) - page.links
-    return len(added) <= noise and len(lost) <= noise
+    lost = (before.links & after.links) - page.links
+    return 2 * len(lost) <= noise + 1 and abs(len(page.links) - len(before.links)) <= noise
 
 
 def without_echo(parameter: Parameter, link: str) -> str:

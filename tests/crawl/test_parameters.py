@@ -1,9 +1,8 @@
 """Parameters that change nothing are learned, and those that choose a page are never lost."""
 
-import random
 import secrets
 from hashlib import md5
-from itertools import count
+from itertools import count, cycle, islice
 
 import pytest
 
@@ -44,13 +43,13 @@ def dropped(crawl):
         return {parameter for parameter, drop in parameters.is_dropped(db).items() if drop}
 
 
-views = count()
+views, teased = count(), cycle(POSTS[:11])
 NOISE = {
     "none": lambda _visit: "",
     "counter": lambda _visit: f"<span>{next(views)}</span>",
     "echo": lambda visit: f'<a href="/logout?next={visit.target}">x</a>',
     "teasers": lambda _visit: "".join(
-        f'<li><a href="{path}">{prose(path, 1)}</a>' for path in random.sample(POSTS, 2)
+        f'<li><a href="{path}">{prose(path, 1)}</a>' for path in islice(teased, 2)
     ).join(("<ul>", "</ul>")),
 }
 

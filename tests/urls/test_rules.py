@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from crawler.config.options import CrawlOptions
 from crawler.errors import UsageError
 from crawler.reasons import Reason, Verdict
+from crawler.urls.learned import ANY_OTHER, ANY_TOKEN, Parameter
 from crawler.urls.rules import UrlRules
 
 ORIGIN = "https://www.site.test"
@@ -88,7 +89,7 @@ PARAM_SITE = rules(rules=PARAM_RULES)
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(st.lists(st.sampled_from(TOKENS.split()), max_size=9))
-def test_adopting_twice_changes_nothing(tokens):
+def test_normalising_twice_changes_nothing(tokens):
     url = PARAM_SITE.normalise("http://site.test/" + "".join(tokens).removeprefix("/"))
     assert PARAM_SITE.normalise(url) == url
 
@@ -184,3 +185,69 @@ def test_the_last_matching_rule_wins_for_each_selector_and_for_push():
 def test_a_selector_that_is_no_css_is_refused(key):
     with pytest.raises(UsageError, match=rf"rules.*\.{key}: Give a CSS selector.*position 0"):
         CrawlOptions.parse({"site": ORIGIN, "rules": [{"match": "*", key: "//div"}]})
+
+
+def taught(**options):
+    site = rules(**options)
+    dropped = [
+        ("/post/*", "k", ANY_TOKEN),
+        ("/post/*", "from", "home"),
+        ("/show?id", "tab", ANY_OTHER),
+        ("/show?b", "a", ANY_OTHER),
+        ("/show?a", "b", ANY_OTHER),
+    ]
+    kept = {Parameter("/doc.jsp", "sid", ANY_TOKEN): False}
+    site.learned.load(dict.fromkeys(map(Parameter._make, dropped), True) | kept, 1)
+    return site
+
+
+@pytest.mark.parametrize(
+    ("target", "normalised"),
+    [
+        ("/post/tea?k=1712345678", "/post/tea"),
+        ("/post/my-tea?from=home&gclid=1", "/post/my-tea"),
+        ("/show?tab=all&id=7", "/show?id=7"),
+        ("/show?a=x&b=y", "/show?b=y"),
+        (f"/other.jsp?sid={HEX}", "/other.jsp"),
+        (f"/doc.jsp?sid={HEX}", None),
+        ("/post/tea?k=green", None),
+        ("/post/tea?k=20240501", None),
+        ("/post/7?from=london", None),
+        ("/post/search?from=home", None),
+        ("/news/tea?k=1712345678", None),
+        ("/show?tab=all", None),
+        ("/show?tab=2&id=7", None),
+    ],
+)
+def test_a_learned_parameter_goes_only_where_the_evidence_is(target, normalised):
+    assert taught().normalise(ORIGIN + target) == ORIGIN + (normalised or target)
+    assert taught(allow=["*"]).normalise(ORIGIN + target) == ORIGIN + target.removesuffix(
+        "&gclid=1"
+    )
+
+
+TAUGHT = taught()
+PAIRS = [
+    "k=1712345678",
+    "from=home",
+    "tab=x",
+    "id=7",
+    "a=x",
+    "b=y",
+    "gclid=1",
+    f"sid={HEX}",
+    "",
+    "c",
+]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.sampled_from(["/post/1", "/show", "/doc.jsp"]), st.lists(st.sampled_from(PAIRS)))
+def test_learning_only_takes_pairs_out(path, pairs):
+    url = TAUGHT.normalise(f"{ORIGIN}{path}?{'&'.join(pairs)}")
+    assert TAUGHT.normalise(url) == TAUGHT.tidy(url) == url
+    address, _, query = url.partition("?")
+    kept, given_pairs = [*filter(None, query.split("&"))], iter(pairs)
+    assert address == ORIGIN + path
+    assert all(pair in given_pairs for pair in kept)
+    assert kept.count("id=7") == pairs.count("id=7")

@@ -31,7 +31,7 @@ def check_rendering(options: CrawlOptions) -> None:
 
 def find_browser(options: CrawlOptions) -> str:
     if options.browser:
-        if found := shutil.which(options.browser.absolute()):
+        if found := shutil.which(str(options.browser.absolute())):
             return found
         message = _(
             "--browser {path} is not a program. Correct it, or install Chromium with: "

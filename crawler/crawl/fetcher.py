@@ -11,7 +11,7 @@ from scrapy.core.engine import ExecutionEngine
 from crawler.engine.batches import BatchRequest
 from crawler.errors import SitecombError
 from crawler.fetch.messages import Request, Response, TransportError
-from crawler.fetch.redirects import RedirectChain
+from crawler.fetch.redirects import follow_redirects
 from crawler.fetch.retries import describe, is_failure, wait_before_retry
 from crawler.fetch.throttle import Throttle
 from crawler.i18n import _
@@ -74,12 +74,4 @@ class Fetcher:
     async def follow(
         self, url: str, request_for: Callable[[str], Request | None]
     ) -> tuple[str, Response]:
-        """The end of a redirect chain, or its last hop before one that `request_for` refuses."""
-        chain, response = RedirectChain(url), Response()
-        for address in chain:
-            if (request := request_for(address)) is None:
-                break
-            request.may_follow = request_for
-            url, response = address, await self.fetch(request)
-            chain.follow(response)
-        return url, response
+        return await follow_redirects(url, request_for, self.fetch)

@@ -1,8 +1,8 @@
 """The one loop that follows redirects."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
-from crawler.fetch.messages import Response
+from crawler.fetch.messages import Request, Response
 from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
 
 
@@ -31,3 +31,19 @@ class RedirectChain:
 
     def go_to(self, url: str) -> None:
         self._next = url
+
+
+async def follow_redirects(
+    url: str,
+    request_for: Callable[[str], Request | None],
+    send: Callable[[Request], Awaitable[Response]],
+) -> tuple[str, Response]:
+    """The end of a redirect chain, or its last hop before one that `request_for` refuses."""
+    chain, response = RedirectChain(url), Response()
+    for address in chain:
+        if (request := request_for(address)) is None:
+            break
+        request.may_follow = request_for
+        url, response = address, await send(request)
+        chain.follow(response)
+    return url, response

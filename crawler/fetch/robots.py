@@ -29,7 +29,7 @@ _PRODUCT_TOKEN = re.compile(r"[a-z0-9_-]+|\*(?!\S)|")
 _SECONDS = re.compile(rb"\d{1,9}(?:\.\d*)?|\.\d+")
 
 
-class _Rule(NamedTuple):
+class _PathRule(NamedTuple):
     number: int
     allows: bool
     pattern: bytes
@@ -37,7 +37,7 @@ class _Rule(NamedTuple):
 
 @dataclass
 class _Group:
-    rules: list[_Rule] = field(default_factory=list)
+    rules: list[_PathRule] = field(default_factory=list)
     delays: list[float] = field(default_factory=list)
 
 
@@ -47,7 +47,7 @@ class Robots:
     def __init__(self, body: bytes) -> None:
         self.sitemaps: list[str] = []
         self._groups: dict[str, list[_Group]] = defaultdict(list)
-        self._matchers: dict[str, tuple[re.Pattern[str], list[_Rule]]] = {}
+        self._matchers: dict[str, tuple[re.Pattern[str], list[_PathRule]]] = {}
         group, naming = _Group(), False
         for number, name, value in _records(body):
             if name.startswith(b"site"):
@@ -65,7 +65,7 @@ class Robots:
                     if seconds := _SECONDS.match(value):
                         group.delays.append(float(seconds[0]))
                 elif value:
-                    group.rules.append(_Rule(number, name == b"allow", value))
+                    group.rules.append(_PathRule(number, name == b"allow", value))
 
     def forbids(self, url: str, robot: str) -> str | None:
         """The line that keeps `robot` from a resolved URL, if any does."""
@@ -90,7 +90,7 @@ class Robots:
         """Section 2.2.1: all the groups that name the robot, or else those for every robot."""
         return self._groups.get(_token(robot) or "*") or self._groups.get("*", [])
 
-    def _compile(self, robot: str) -> tuple[re.Pattern[str], list[_Rule]]:
+    def _compile(self, robot: str) -> tuple[re.Pattern[str], list[_PathRule]]:
         ranked = sorted(
             (
                 (pattern, rule)

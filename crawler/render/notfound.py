@@ -2,14 +2,15 @@
 
 import asyncio
 import re
-import secrets
 from collections.abc import Awaitable, Callable
 
 from crawler.crawl.job import Job
+from crawler.crawl.observation import page_of
+from crawler.crawl.probe import Soft404Probe, made_up_name
 from crawler.fetch.messages import Request, Response
-from crawler.fetch.redirects import RedirectChain
-from crawler.fetch.retries import is_failure
-from crawler.page.missing import says_missing, soft_404_signature
+from crawler.fetch.redirects import follow_redirects
+from crawler.fetch.retries import is_transient
+from crawler.page.soft_404 import Soft404
 from crawler.urls.site import origin_of, target_of
 
 
@@ -18,8 +19,8 @@ class NotFoundViews:
 
     def __init__(self, job: Job, probe: Callable[[Request], Awaitable[Response]]) -> None:
         self._job, self._probe = job, probe
-        self._name = f"sitecomb-{secrets.token_hex(8)}"
-        self._signatures: dict[str, int | None] = {}
+        self._name = made_up_name()
+        self._views: dict[str, Soft404 | None] = {}
         self._turn = asyncio.Lock()
 
     async def matches(self, url: str, response: Response) -> bool:
@@ -27,12 +28,11 @@ class NotFoundViews:
         if folder is None or url == folder:
             return False
         async with self._turn:
-            if folder not in self._signatures:
+            if folder not in self._views:
                 await self._learn(folder)
-        signature = self._signatures.get(folder)
-        return signature is not None and signature == soft_404_signature(
-            response.body, url, response.headers
-        )
+        view = self._views.get(folder)
+        page = view and page_of(response, url)
+        return bool(view and page and view.matches(page, url))
 
     def _app_folder(self, url: str) -> str | None:
         """The outermost folder in which any address would be rendered."""
@@ -46,14 +46,21 @@ class NotFoundViews:
         return url_filter.rules.renders(url) and not url_filter.refusal(url)
 
     async def _learn(self, folder: str) -> None:
-        chain = RedirectChain(address := folder + self._name)
-        for url in chain:
-            response = await self._probe(Request(url, trusted=self._job.fetcher.is_trusted(url)))
-            chain.follow(response, lambda to: to.startswith(folder) and self._may_request(to))
-        if is_failure(response):  # The next page tries again.
-            return
-        is_view = response.status == 200 and response.rendered
-        if is_view and (url == address or says_missing(response.body)):
-            self._signatures[folder] = soft_404_signature(response.body, url, response.headers)
-        else:
-            self._signatures[folder] = None
+        has_failed = False
+
+        async def follow(
+            url: str, request_for: Callable[[str], Request | None]
+        ) -> tuple[str, Response]:
+            nonlocal has_failed
+            url, response = await follow_redirects(url, request_for, self._send)
+            has_failed |= bool(response.transport_error) or is_transient(response.status)
+            return url, response
+
+        probe = Soft404Probe(self._job.plan, self._job.url_filter, follow)
+        view = await probe.run(folder, None, None, False)
+        if view or not has_failed:  # Otherwise the next page tries again.
+            self._views[folder] = view
+
+    async def _send(self, request: Request) -> Response:
+        request.trusted = self._job.fetcher.is_trusted(request.url)
+        return await self._probe(request)

@@ -4,13 +4,13 @@ import asyncio
 import re
 import secrets
 from codecs import BOM_UTF8
-from time import monotonic
+from time import monotonic, time
 from typing import NamedTuple
 
 from playwright.async_api import Page
 
 from crawler.fetch.messages import PAGE_LIMIT
-from crawler.page.content import read_content
+from crawler.page.read import read_page
 from crawler.render.traffic import Traffic
 
 MARKER = f"/sitecomb-{secrets.token_hex(8)}"
@@ -19,6 +19,7 @@ MARKER = f"/sitecomb-{secrets.token_hex(8)}"
 _RESTLESS_SECONDS = 1
 _IDLE_SECONDS = 5
 _LITTLE = 200
+_LENGTH_OF_A_LINK = 10
 _PLEASE_WAIT = re.compile(r"\bloading\b|please wait|加载中|正在加载|载入中|請?稍[候后等]", re.I)
 
 
@@ -28,10 +29,11 @@ class Snapshot(NamedTuple):
 
     @property
     def looks_unfinished(self) -> bool:
-        content = read_content(self.body, "UTF-8")
-        if content.length < _LITTLE and _PLEASE_WAIT.search(content.text):
+        page = read_page(self.body, self.url, {}, now=time(), rendered=True)
+        length = page.content.length + _LENGTH_OF_A_LINK * len(page.hrefs)
+        if length < _LITTLE and _PLEASE_WAIT.search(page.content.text):
             return True
-        return not (content.length or content.media)
+        return not (length or page.content.pictures)
 
 
 class LastingCalls:

@@ -10,8 +10,9 @@ from playwright.async_api import Request as BrowserRequest
 
 from crawler.fetch.messages import PAGE_LIMIT, Request, Response, TransportError
 from crawler.i18n import _
-from crawler.page.charset import page_encoding
-from crawler.page.missing import says_missing
+from crawler.page.read import read_content
+from crawler.page.soft_404 import says_gone
+from crawler.page.tree import page_encoding
 from crawler.render.chromium import ANSWER_SECONDS
 from crawler.render.cookies import PageCookies
 from crawler.render.relay import Relay
@@ -109,7 +110,7 @@ class Tab:
                 transport_error=TransportError.BROWSER, detail=message.format(names=names)
             )
         # "No such article" need not look like the app's view for an unknown route.
-        is_not_found = self.traffic.lacks_data and says_missing(snapshot.body)
+        is_not_found = self.traffic.lacks_data and says_gone(read_content(snapshot.body))
         return replace(
             source, body=snapshot.body, source=source.body, rendered=True, is_not_found=is_not_found
         )
@@ -172,7 +173,7 @@ class Tab:
     async def _load(self, route: Route) -> None:
         source = self._source
         is_xml = "xhtml" in source.headers.get("content-type", "")
-        charset = page_encoding(source.body, self._request.url, source.headers)
+        charset = page_encoding(source.body, source.headers)
         media_type = f"{'application/xhtml+xml' if is_xml else 'text/html'}; charset={charset}"
         headers = headers_for_browser(source) | {"content-type": media_type}
         await route.fulfill(headers=headers, body=source.body)

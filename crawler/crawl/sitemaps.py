@@ -209,8 +209,7 @@ class SitemapReader:
             new = pages.add(db, {url: 0 for url in dates if url not in ids})
             frontier.add(db, new.values(), Rank.QUICK if self._quick else Rank.NEW)
             ids |= new
-            if not source.is_feed:
-                documents.own_pages(db, id, list(ids.values()))
+            documents.own_pages(db, id, list(ids.values()), source.is_feed)
             times |= {ids[url]: date for url, date in dates.items() if date}
         believed = believable(times, now, is_feed)
         documents.date_pages(db, believed, is_feed)

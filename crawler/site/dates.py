@@ -29,6 +29,8 @@ _SAMPLE = 3000
 _LEAST_PAGES = 3
 _LEAST_FOR_A_STAMP = 10
 _LIST_SHARE = 0.3
+_PLAIN_BYLINE = BYLINE + 2
+"""More than a lone comment scores."""
 
 
 class _Sighting(NamedTuple):
@@ -83,8 +85,13 @@ def _learn(slot: str, seen: list[_Sighting]) -> DateSlot | None:
     dated = [each for each in seen if each.candidate.kind is not DateKind.LIST]
     is_byline = _most(each.candidate.score >= BYLINE for each in dated)
     if pages - len(dated) > _LIST_SHARE * pages:
-        # A template may use one slot for the byline of an article and the rows of a list.
-        return None if is_byline else DateSlot(slot, SlotRole.LIST, pages)
+        # Mostly comments or teasers, but a theme may put an article's byline in the same slot.
+        is_shared = (
+            is_byline
+            if 2 * len(dated) > pages
+            else _most(each.candidate.score >= _PLAIN_BYLINE for each in dated)
+        )
+        return None if is_shared else DateSlot(slot, SlotRole.LIST, pages)
 
     days = Counter(day_of(each.candidate.time) for each in dated)
     day = max(days, key=lambda day: (days[day], day))

@@ -62,12 +62,14 @@ def date_pages(db: Database, times: Mapping[int, int], is_feed: bool) -> None:
     )
 
 
-def own_pages(db: Database, id: int, page_ids: Collection[int]) -> None:
-    db.execute(f"UPDATE pages SET sitemap_id = ? WHERE id {db.among}", id, db.numbers(page_ids))
+def own_pages(db: Database, id: int, page_ids: Collection[int], is_feed: bool) -> None:
+    column = "feed_id" if is_feed else "sitemap_id"
+    db.execute(f"UPDATE pages SET {column} = ? WHERE id {db.among}", id, db.numbers(page_ids))
 
 
 def disown_pages(db: Database, id: int) -> None:
     db.execute("UPDATE pages SET sitemap_id = NULL, sitemap_time = NULL WHERE sitemap_id = ?", id)
+    db.execute("UPDATE pages SET feed_id = NULL WHERE feed_id = ?", id)
 
 
 def delete(db: Database, url: str) -> None:

@@ -59,7 +59,7 @@ class Layout:
         self._around_headline: set[Node] = set()
 
     def find_headline(self) -> None:
-        """The text that repeats a title most prominently, else the first `h1`."""
+        """The text that repeats a title most prominently, else an `h1` or the only `h2`."""
         ranks: dict[int, int] = {}
         for key in dict.fromkeys(_title_keys(self._titles)):
             for index in islice(self.holding(key), _MOST_TRIES):
@@ -68,7 +68,14 @@ class Layout:
             if max(ranks.values(), default=0) >= _HEADINGS["h2"]:
                 break
         if max(ranks.values(), default=0) < _HEADINGS["h2"]:
-            for heading in islice(self._document.select("h1"), _MOST_TRIES):
+            headings = self._document.select("h1")
+            if (
+                not headings
+                and not any(ranks.values())
+                and len(second := self._document.select("h2")) == 1
+            ):
+                headings = second
+            for heading in headings[:_MOST_TRIES]:
                 found = self.index_of(heading) if heading.text.strip() else None
                 if found is not None and self._prominence(found):
                     ranks[found] = max(2, ranks.get(found, 0))

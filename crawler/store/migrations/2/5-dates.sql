@@ -1,6 +1,9 @@
 -- A page's date in the site's own sitemap, and in its feed, where that can be believed.
 ALTER TABLE pages ADD COLUMN sitemap_time BIGINT;
 ALTER TABLE pages ADD COLUMN feed_time BIGINT;
+-- The feed that names it now. Unlike a sitemap, a feed does not vouch for its pages.
+ALTER TABLE pages ADD COLUMN feed_id INTEGER;
+CREATE INDEX pages_by_feed ON pages (feed_id) WHERE feed_id IS NOT NULL;
 
 -- The sources of a listing's date as last seen: one that has not changed gives no new date.
 ALTER TABLE listings DROP COLUMN stated;

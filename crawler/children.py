@@ -37,5 +37,6 @@ def request_stop(child: subprocess.Popen[bytes]) -> None:
     """Send `STOP_SIGNAL` to a child that was started in its `OWN_GROUP`."""
     try:
         child.send_signal(_SENT_AS)
-    except OSError:  # A Windows service has no console to carry it.
+    except (OSError, SystemError):
+        # A Windows service has no console to carry it. Python 3.11 reports that as a SystemError.
         child.kill()

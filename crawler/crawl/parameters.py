@@ -13,9 +13,9 @@ from crawler.crawl.job import Job
 from crawler.crawl.twins import TwinProber
 from crawler.site.parameters import (
     ENOUGH,
-    Evidence,
+    ParameterEvidence,
     Likeness,
-    Survey,
+    ParameterSurvey,
     contradicts,
     to_probe,
     weigh,
@@ -123,14 +123,16 @@ class ParameterLearner:
 
     async def _survey(
         self, first_id: int, last_id: int | None, only: Collection[Parameter] | None = None
-    ) -> Survey:
-        survey = Survey(self._plan.origin, only)
+    ) -> ParameterSurvey:
+        survey = ParameterSurvey(self._plan.origin, only)
         for chunk in parameters.with_query(self._db, first_id, last_id):
             survey.add(chunk)
             await asyncio.sleep(0)  # The heartbeat must go on.
         return survey
 
-    def _evidence(self, survey: Survey, tokens_only: bool = False) -> Iterator[Evidence]:
+    def _evidence(
+        self, survey: ParameterSurvey, tokens_only: bool = False
+    ) -> Iterator[ParameterEvidence]:
         db, rules, now = self._db, self._job.url_filter.rules, time.time()
         decided = self._tried | {
             row.parameter
@@ -151,7 +153,7 @@ class ParameterLearner:
             linked = dict(links.of(db, ids + [twin.id for twin in twins.values()]))
             yield weigh(parameter, cases, twins, linked)
 
-    async def _decide(self, evidence: Evidence) -> bool:
+    async def _decide(self, evidence: ParameterEvidence) -> bool:
         """Whether the parameter is dropped from now on."""
         parameter, witness = evidence.parameter, evidence.witness
         if len(evidence.against) >= ENOUGH:

@@ -1,17 +1,17 @@
 """Requests an address with and without one parameter, to see whether the pages are the same."""
 
 import logging
-import time
 from functools import partial
 
 from crawler.crawl.job import Job
+from crawler.crawl.observation import page_of
 from crawler.errors import SitecombError
 from crawler.fetch.messages import Request, Response
 from crawler.fetch.retries import is_failure, redirect_target
-from crawler.page.read import read_page
+from crawler.page.model import Page
 from crawler.site.parameters import Likeness, Look, are_same, without_echo
 from crawler.store import runs
-from crawler.urls.learned import ANY_TOKEN, Parameter
+from crawler.urls.learned import Parameter
 from crawler.urls.resolve import resolve
 
 logger = logging.getLogger(__name__)
@@ -50,15 +50,15 @@ class TwinProber:
     async def _compare(self, parameter: Parameter, url: str, twin: str) -> Likeness:
         read = partial(self._read, parameter)
         first = await self._fetch(twin)
-        if is_failure(first) or _starts_session(first, twin, parameter):
+        if is_failure(first) or await self._starts_session(parameter, twin, first):
             return Likeness.UNKNOWN
         longer = read(url, await self._fetch(url))
         if longer is None:
             return Likeness.UNKNOWN
         before = read(twin, first)
-        if before and before.canonical == url:
+        if before and _canonical(before.page) == url:
             return Likeness.DIFFERENT  # The site prefers the longer address.
-        if before and are_same(longer, before, before):
+        if before and are_same(parameter, longer, before, before):
             return Likeness.SAME
         # What differs between two answers of the twin is noise. Two may hide it by chance.
         for _ in range(2):
@@ -66,11 +66,18 @@ class TwinProber:
             after = read(twin, again)
             if is_failure(again) or (before is None) != (after is None):
                 return Likeness.UNKNOWN
-            if not (before and after and longer.title == after.title):
+            if not (before and after and longer.page.title == after.page.title):
                 break
-            if are_same(longer, before, after):
+            if are_same(parameter, longer, before, after):
                 return Likeness.SAME
         return Likeness.DIFFERENT
+
+    async def _starts_session(self, parameter: Parameter, twin: str, response: Response) -> bool:
+        """Whether each visitor is sent on to an address of their own, which must not be listed."""
+        target = redirect_target(response, twin)
+        if not target or without_echo(parameter, target) != without_echo(parameter, twin):
+            return False
+        return redirect_target(await self._fetch(twin), twin) != target
 
     async def _fetch(self, url: str) -> Response:
         job = self._job
@@ -80,31 +87,14 @@ class TwinProber:
         return response
 
     def _read(self, parameter: Parameter, url: str, response: Response) -> Look | None:
-        if response.status != 200 or not response.is_html or response.transport_error:
-            return None
         rules = self._job.url_filter.rules
-        page = read_page(
-            response.body, url, response.headers, now=time.time(), rendered=response.rendered
-        )
-        if page.refresh or page.is_shell:
+        page = page_of(response, url, selectors=rules.selectors(url))
+        if page is None or page.refresh or page.is_shell:
             return None
         urls = (resolve(href, page.base, page.encoding) for href in set(page.hrefs))
         links = (rules.tidy(found) for found in urls if found)
-        return Look(
-            page.title,
-            page.fingerprint,
-            page.sketch,
-            frozenset(without_echo(parameter, link) for link in links if link),
-            page.canonical and resolve(page.canonical, page.base, page.encoding),
-        )
+        return Look(page, frozenset(without_echo(parameter, link) for link in links if link))
 
 
-def _starts_session(response: Response, twin: str, parameter: Parameter) -> bool:
-    """A site that sends every visitor on to an address of their own has no address to list."""
-    target = redirect_target(response, twin)
-    return bool(
-        target
-        and parameter.value == ANY_TOKEN
-        and target != twin
-        and without_echo(parameter, target) == without_echo(parameter, twin)
-    )
+def _canonical(page: Page) -> str | None:
+    return page.canonical and resolve(page.canonical, page.base, page.encoding)

@@ -85,7 +85,7 @@ class Canonicals:
         self.targets.add(end.id)
         return standing
 
-    def _chain(self, url: str | None) -> Iterator[canonicals.Hop]:
+    def _chain(self, url: str | None) -> Iterator[canonicals.CanonicalHop]:
         """The page at `url`, then each that a redirect or a canonical names."""
         for _ in range(MOST_REDIRECTS):
             if url is None or (hop := canonicals.hop(self._db, url)) is None:

@@ -28,7 +28,8 @@ class NormalisePipeline(Pipeline):
     def _read_refresh(self, item: Observation, answer: Answer, page: Page, href: str) -> None:
         target = resolve(href, page.base, page.encoding)
         if target and self.job.url_filter.rules.normalise(target) != item.lease.url:
-            answer.reason, answer.detail = Reason.REDIRECT.value, "meta refresh"
+            answer.reason = Reason.REDIRECT.value
+            answer.detail = "script" if page.is_script_jump else "meta refresh"
             self._point(item, answer, target)
 
     def _read_canonical(self, item: Observation, answer: Answer, page: Page, href: str) -> None:

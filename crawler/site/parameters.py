@@ -9,6 +9,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
+from crawler.page.blocks import PICTURE, TEASERS
+from crawler.page.model import Page
+from crawler.site.noise import main_slot
 from crawler.store.parameters import Known
 from crawler.urls.learned import ANY_OTHER, ANY_TOKEN, Occurrence, Parameter, occurrences
 from crawler.urls.params import without_noise
@@ -38,21 +41,17 @@ class Likeness(Enum):
 
 
 class Look(NamedTuple):
-    """What one answer is compared by."""
-
-    title: str
-    fingerprint: int
-    sketch: int
+    page: Page
     links: frozenset[str]
-    canonical: str | None
+    """In the form of `without_echo`."""
 
 
-class Case(NamedTuple):
+class ParameterCase(NamedTuple):
     found: Occurrence
     page: Known
 
 
-class Evidence(NamedTuple):
+class ParameterEvidence(NamedTuple):
     """The cases of one parameter, by what the stored answers say of each and its twin."""
 
     parameter: Parameter
@@ -78,28 +77,33 @@ class Evidence(NamedTuple):
         return found.parameter.value if is_whole_name else found.twin
 
 
-class Survey:
+class ParameterSurvey:
     """Collects the newest cases of each parameter that might go, or of `only` some."""
 
     def __init__(self, origin: str, only: Collection[Parameter] | None = None) -> None:
         self._origin, self._only = origin, only
-        self._names: dict[Parameter, deque[Case]] = {}
-        self._values: dict[Parameter, deque[Case]] = {}
+        self._names: dict[Parameter, deque[ParameterCase]] = {}
+        self._values: dict[Parameter, deque[ParameterCase]] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
 
     def add(self, pages: Iterable[Known]) -> None:
         for page in pages:
             for found in occurrences(page.url, self._origin, _may_go) if page.is_page else ():
-                case = Case(found, page)
+                case = ParameterCase(found, page)
                 if (general := found.general) and not _IS_PAGING(general.name):
                     self._add(self._names, general, case)
                 self._add(self._values, found.parameter, case)
 
-    def cases(self) -> dict[Parameter, deque[Case]]:
+    def cases(self) -> dict[Parameter, deque[ParameterCase]]:
         """Whole names come first, as they make single values needless."""
         return self._names | self._values
 
-    def _add(self, groups: dict[Parameter, deque[Case]], parameter: Parameter, case: Case) -> None:
+    def _add(
+        self,
+        groups: dict[Parameter, deque[ParameterCase]],
+        parameter: Parameter,
+        case: ParameterCase,
+    ) -> None:
         if parameter in groups:
             groups[parameter].append(case)
         elif self._only is None or parameter in self._only:
@@ -116,12 +120,12 @@ def _may_go(pair: str) -> bool:
 
 def weigh(
     parameter: Parameter,
-    cases: Iterable[Case],
+    cases: Iterable[ParameterCase],
     twins: Mapping[str, Known],
     links: Mapping[int, Iterable[int]],
-) -> Evidence:
-    evidence = Evidence(parameter, [], [], [], [], False)
-    siblings: dict[str, Case] = {}
+) -> ParameterEvidence:
+    evidence = ParameterEvidence(parameter, [], [], [], [], False)
+    siblings: dict[str, ParameterCase] = {}
     for case in cases:
         found, page = case
         twin, sibling = twins.get(found.twin), siblings.setdefault(found.twin, case)
@@ -146,30 +150,48 @@ def contradicts(page: Known, twin: Known) -> bool:
     return not twin.is_page or twin.title != page.title or twin.target == page.url
 
 
-def are_same(page: Look, before: Look, after: Look) -> bool:
-    """Whether `page` differs from its twin by no more than two answers of the twin differ."""
-    if page.title not in (before.title, after.title):
+def are_same(parameter: Parameter, longer: Look, before: Look, after: Look) -> bool:
+    """Whether a page differs from its twin by no more than two answers of the twin differ."""
+    looks = (longer, before, after)
+    if not _within_noise(*(look.links for look in looks), is_random=True):
         return False
-    is_noisy = before.fingerprint != after.fingerprint
-    if page.fingerprint not in (before.fingerprint, after.fingerprint) and not (
-        is_noisy and page.sketch == before.sketch == after.sketch
-    ):
-        return False
-    # A box of random teasers may show a few links twice by chance. A list would lose them all.
-    noise = len(before.links - after.links)
-    lost = (before.links & after.links) - page.links
-    return 2 * len(lost) <= noise + 1 and abs(len(page.links) - len(before.links)) <= noise
+    contents = [look.page.content for look in looks]
+    by_slot = [{b.slot: (b, t) for b, t in zip(c.blocks, c.texts, strict=True)} for c in contents]
+    for slot in set().union(*by_slot):
+        found = [slots.get(slot) for slots in by_slot]
+        own, *twins = (shown and shown[0].exact for shown in found)
+        if own in twins:
+            continue
+        texts, first, second = (
+            frozenset(without_echo(parameter, text) for text in shown[1]) if shown else frozenset()
+            for shown in found
+        )
+        # A twin that shows a random article is no copy of any.
+        if texts != first and not first & second and slot == main_slot(longer.page):
+            return False
+        is_box = any(shown and shown[0].flags & (TEASERS | PICTURE) for shown in found)
+        if not _within_noise(texts, first, second, is_random=is_box):
+            return False
+    return True
 
 
-def without_echo(parameter: Parameter, link: str) -> str:
-    """A form for comparing links, which may repeat the parameter, even inside another."""
+def _within_noise(
+    items: frozenset[str], before: frozenset[str], after: frozenset[str], *, is_random: bool
+) -> bool:
+    """A box that `is_random` may show a few items twice by chance. A list would lose them all."""
+    noise, lost = len(before - after), len((before & after) - items)
+    return lost <= is_random * (noise + 1) // 2 and abs(len(items) - len(before)) <= noise
+
+
+def without_echo(parameter: Parameter, text: str) -> str:
+    """For comparing a link or a text that repeats the page's address, escaped or not."""
     is_one_value = parameter.value not in (ANY_TOKEN, ANY_OTHER)
-    value = re.escape(parameter.value) if is_one_value else "(?:(?!%26)[^&])*"
-    pair = f"(?:[?&]|%3[Ff]|%26){re.escape(parameter.name)}(?:=|%3[Dd]){value}(?=&|%26|$)"
-    return _SEPARATORS.sub("", re.sub(pair, "", without_noise(link)))
+    value = re.escape(parameter.value) if is_one_value else r"(?:(?!%26)[^&\s])*"
+    pair = rf"(?:[?&]|%3[Ff]|%26){re.escape(parameter.name)}(?:=|%3[Dd]){value}(?=[&\s]|%26|$)"
+    return _SEPARATORS.sub("", re.sub(pair, "", without_noise(text)))
 
 
-def to_probe(evidence: Evidence) -> Iterator[tuple[Occurrence, bool]]:
+def to_probe(evidence: ParameterEvidence) -> Iterator[tuple[Occurrence, bool]]:
     """The cases to request, each with whether it must be, however many others agree."""
     doubtful = evidence.against + _spread(evidence.unclear)[:ENOUGH]
     yield from ((found, True) for found in doubtful)

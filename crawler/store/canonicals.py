@@ -19,7 +19,7 @@ class Pointer(NamedTuple):
     is_listed: bool
 
 
-class Hop(NamedTuple):
+class CanonicalHop(NamedTuple):
     id: int
     is_redirect: bool
     target: str | None
@@ -42,14 +42,14 @@ def pointing_at(db: Database, urls: Collection[str]) -> Iterator[tuple[int, int 
     return db.stream(f"SELECT page_id, fingerprint FROM answers WHERE target IN ({marks})", *urls)
 
 
-def hop(db: Database, url: str) -> Hop | None:
+def hop(db: Database, url: str) -> CanonicalHop | None:
     """Of a page without a trusted answer, only the id."""
     row = db.row(
         "SELECT id, reason = 'redirect', target, fingerprint FROM pages"
         " LEFT JOIN answers ON page_id = id AND quarantined = 0 WHERE key = ?",
         url_key(url),
     )
-    return Hop._make(row) if row else None
+    return CanonicalHop._make(row) if row else None
 
 
 def save_ignored(db: Database, causes: Iterable[tuple[int, str]]) -> None:

@@ -127,7 +127,9 @@ def test_a_parameter_that_comes_to_matter_comes_back(site, crawl):
     assert crawl.listed() >= set(site.routes)
 
 
-@pytest.mark.parametrize("bare", [error(404), page(text="请选择"), redirect("/")])
+@pytest.mark.parametrize(
+    "bare", [error(404), page(text="请选择"), redirect(f"/show.jsp?sid={hex_id(0)}")]
+)
 @pytest.mark.parametrize("name", ["sid", "key"])
 def test_ids_that_look_like_tokens(site, crawl, name, bare):
     paths = [f"/show.jsp?{name}={hex_id(n)}" for n in range(8)]
@@ -145,6 +147,13 @@ def test_a_session_id_goes_after_one_look(site, crawl):
     crawl()
     assert crawl.listed() == {"/", *POSTS}
     assert sum("sid=" in target for target in site.targets) == 1
+
+
+def test_a_session_that_the_site_forces_is_never_listed(site, crawl):
+    linked_with(site, lambda: f"sid={secrets.token_hex(16)}")
+    site.routes["/post/0"] = lambda _visit: redirect(f"?sid={secrets.token_hex(16)}", 302)
+    crawl()
+    assert crawl.listed() == {"/", *POSTS[1:]}
 
 
 def test_a_twin_takes_over_the_listing_and_its_date(site, crawl):
@@ -178,3 +187,11 @@ def test_probes_count_towards_max_pages(site, crawl):
     crawl(max_pages=16)
     assert sum(target.startswith("/post/") for target in site.targets) <= 15
     assert len(crawl.listed()) == 13
+
+
+def test_a_twin_that_shows_a_random_article_is_no_copy(site, crawl):
+    paths = [f"/show?key={hex_id(n)}" for n in range(8)]
+    site.routes = {"/": page(*paths)} | dict.fromkeys(paths, page())
+    site.routes["/show"] = lambda _visit: page(text=prose(next(views)))
+    crawl()
+    assert crawl.listed() == {"/", *paths}

@@ -38,6 +38,10 @@ hrefs = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
 visits = st.tuples(st.sampled_from(BASES), st.sampled_from(["UTF-8", "GBK"]))
 
 
+def linking(base, encoding, links):
+    return Page(base, encoding, links, content=None, dates=None)
+
+
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.lists(hrefs, max_size=30), st.lists(visits, min_size=2, max_size=8))
 def test_remembered_links_are_those_that_resolving_gives(links, pages):
@@ -45,7 +49,7 @@ def test_remembered_links_are_those_that_resolving_gives(links, pages):
     links = [href for href in links if not href.startswith("#")]
     ids = {}
     for base, encoding in pages:
-        page = Page(base, encoding, links)
+        page = linking(base, encoding, links)
         remembered, rest = cache.split(page)
         for url in rest:
             ids.setdefault(url, len(ids) + 1)
@@ -56,7 +60,9 @@ def test_remembered_links_are_those_that_resolving_gives(links, pages):
 def test_a_known_link_is_not_resolved_again():
     cache = LinkCache(ORIGIN, UrlRules(ORIGIN, "/", parse_options({"site": ORIGIN})))
     cache.remember({ORIGIN + "/a/1.html": 7})
-    page = Page(ORIGIN + "/b/", "UTF-8", ["/a/1.html", "../a/1.html#top", "#", "tel:1", "2.html"])
+    page = linking(
+        ORIGIN + "/b/", "UTF-8", ["/a/1.html", "../a/1.html#top", "#", "tel:1", "2.html"]
+    )
     assert cache.split(page) == ({7}, [ORIGIN + "/b/2.html"])
 
 
@@ -64,7 +70,7 @@ def test_a_large_site_is_remembered_for_the_most_part_and_never_wrongly():
     cache = LinkCache(ORIGIN, UrlRules(ORIGIN, "/", parse_options({"site": ORIGIN})))
     cache.remember({f"{ORIGIN}/{n}": n for n in range(1, 200_000)})
     asked = range(1, 400_000, 100)
-    ids, rest = cache.split(Page(ORIGIN + "/", "UTF-8", [f"/{n}" for n in asked]))
+    ids, rest = cache.split(linking(ORIGIN + "/", "UTF-8", [f"/{n}" for n in asked]))
     assert ids == set(asked) - {int(url.rpartition("/")[2]) for url in rest}
     assert max(ids) < 200_000
     assert len(ids) > 1800

@@ -40,12 +40,12 @@ REFUSED = {
 FOLLOWED = """
     /hello/comment-page-2/ /?attachment_id=4 /forum.php?mod=redirect&tid=7&goto=lastpost
     /?p=5&cpage=2 /blog/?cpage=1&page_id=2
-    /archiver/?tid-7.html /archiver/tid-7.html /e/public/GotoNext?classid=1&id=2
+    /archiver/ /archiver/?tid-7.html /archiver/tid-7.html /e/public/GotoNext?classid=1&id=2
 """
 PAGES = """
     / /how-to-logout-of-x /logout-guide.html /docs/auth/logout.html /wiki/Logout /tag/wp-admin/
     /search?q=logout /shopping-cart/additives /fix-wp-login.php-errors /products/feed/ /?p=5
-    /index.php?s=/news/1 /coin?token=ETH /a?annonce=12 /dictionary/e/member/s /archiver/
+    /index.php?s=/news/1 /coin?token=ETH /a?annonce=12 /dictionary/e/member/s /tools/archiver/
     /blog/logout /2024/05/add-to-cart/ /posts/sign-out.html
     /board.jsp?id=4&cpage=2 /?p=5&page=2 /?paged=2&cat=3
     /thread-7-1-1.html /thread-7-2-1.html /forum-2-3.html /forum.php?mod=viewthread&tid=7&page=12

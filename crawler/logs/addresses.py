@@ -1,15 +1,15 @@
 """From a host and a request target in a log to the URL as the site's state spells it."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import unquote
 
 from crawler.config.options import CrawlOptions
+from crawler.logs.site import CrawledSite
 from crawler.reasons import Reason
 from crawler.store import pages
 from crawler.store.database import Database
-from crawler.store.plan import Plan
 from crawler.urls.escapes import escape_bytes
 from crawler.urls.globs import spellings
 from crawler.urls.resolve import absolute
@@ -20,24 +20,22 @@ _WHOLE_URL = re.compile(rb"https?://([^/?]*)(.*)", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _PORT = re.compile(r":\d+$")
 _NO_PAGE = re.compile(
-    r"\.(?:css|m?js|map|json|xml|txt|gz|ico|png|jpe?g|gif|webp|avif|svg|bmp|woff2?|[ot]tf|eot"
-    r"|mp[34]|webm|m3u8|swf|webmanifest|pdf|docx?|xlsx?|pptx?|zip|rar|7z|apk|exe)$",
+    r"css|m?js|map|json|xml|txt|gz|ico|png|jpe?g|gif|webp|avif|svg|bmp|woff2?|[ot]tf|eot"
+    r"|mp[34]|webm|m3u8|swf|webmanifest|pdf|docx?|xlsx?|pptx?|zip|rar|7z|apk|exe",
     re.IGNORECASE,
 )
+_SECRET_BEARING = (Reason.PRIVATE, Reason.ACTION)
 _CACHED_LENGTH = 80
 
 
 class SiteAddresses:
-    def __init__(self, plan: Plan, options: CrawlOptions, own_files: Collection[str]) -> None:
-        """`own_files` are the sitemaps, which may lie outside the site's folder."""
-        self._origin = plan.origin
-        self._own_files = own_files
-        self._rules = UrlRules(plan.origin, plan.folder, options)
-        self._whole_host = UrlRules(plan.origin, "/", options)
+    def __init__(self, site: CrawledSite) -> None:
+        self._origin = origin = site.plan.origin
+        self._own_files = site.own_files
+        self._rules = site.url_filter.rules
+        self._whole_host = UrlRules(origin, "/", site.options)
         # An address that the user also excludes is no less private.
-        self._built_in = UrlRules(
-            plan.origin, "/", CrawlOptions.model_validate({"site": plan.origin})
-        )
+        self._built_in = UrlRules(origin, "/", CrawlOptions.model_validate({"site": origin}))
         self._origin_of = lru_cache(maxsize=256)(self._find_origin)
         self._cached_url = lru_cache(maxsize=2**17)(self._find_url)
 
@@ -55,18 +53,21 @@ class SiteAddresses:
         if not target.startswith(b"/") or len(target) > LONGEST_LISTED:
             return ""
         asked = absolute(origin + (target.decode() if target.isascii() else escape_bytes(target)))
+        # The sitemaps may lie outside the site's folder.
         if asked is None or asked in self._own_files:
             return asked
         url = self._rules.normalise(asked)
-        refusal = url and self._built_in.refusal(url)
-        if url and refusal and not self._rules.allowed(url):
-            if refusal.reason in (Reason.PRIVATE, Reason.ACTION):
-                # Its parameters may hold a secret, and their names tell enough.
-                path, mark, query = url.partition("?")
-                return path + mark + re.sub("=[^&]*", "=", query)
-            if refusal.reason is Reason.TOO_LONG:
-                return ""
-        return url
+        if url and len(url) > LONGEST_LISTED:
+            return ""
+        return self._without_secrets(url) if url and "?" in url else url
+
+    def _without_secrets(self, url: str) -> str:
+        """Of a private link or one that acts, the names of the parameters tell enough."""
+        refusal = self._built_in.refusal(url)
+        if not refusal or refusal.reason not in _SECRET_BEARING or self._rules.allowed(url):
+            return url
+        path, mark, query = url.partition("?")
+        return path + mark + re.sub("=[^&]*", "=", query)
 
     def _find_origin(self, host: str) -> str | None:
         if host in ("", "_"):  # nginx's name for a server that takes every host.
@@ -92,7 +93,8 @@ def as_stored(db: Database, urls: Iterable[str]) -> dict[str, str]:
 
 def family_of_page(url: str) -> str:
     """Empty for a picture, a script, a sitemap or any other file that is no page."""
-    return "" if _NO_PAGE.search(url.partition("?")[0]) else family_of(url)
+    ending = url.partition("?")[0].rpartition(".")[2]
+    return "" if _NO_PAGE.fullmatch(ending) else family_of(url)
 
 
 def family_of(url: str) -> str:

@@ -25,7 +25,7 @@ _MONTHS = b"jan feb mar apr may jun jul aug sep oct nov dec".split()
 # The combined format, which nginx, Apache and 宝塔 share. More fields may follow the agent.
 _COMBINED_END = re.compile(rb'\] "[^"]*+" \d\d\d [^"]*+"[^"]*+" "[^"]*+".*+\n()')
 _COMBINED = re.compile(
-    rb'([^\[]{1,400}+)\[([^\]]{19,32}+)\] "([A-Z]++) ([^"]*+)" '
+    rb'([^\[]{1,400}+)\[([^\]]{19,32}+)\] "([A-Z]{1,20}+) ([^"]*+)" '
     rb'([1-5]\d\d) [^"]*+"[^"]*+" "([^"]*+)"'
 )
 _COMMON = re.compile(rb'\] "[^"]*+" \d\d\d [^"\n]++(?:"[^"\n]*+"[^"\n]*+)?\n')
@@ -117,9 +117,8 @@ class LogParser:
                         self.good_lines -= 1
                         self.bad_lines += 1
                     continue
-                what = b"%s %s %s %d" % (spider.mark, method, target, status)
-                digest = xxh32_intdigest(what, xxh32_intdigest((address + host).encode()))
-                id = recent.unique(moment, digest)
+                seed = _seed(engine, address, host, method) + status
+                id = recent.unique(moment, xxh32_intdigest(target, seed))
                 asked = target if method in (b"GET", b"HEAD") else b""
                 hits.append(Hit(id, engine, address, host, asked, status))
             self.context.recent[engine] = recent.ids()
@@ -145,8 +144,8 @@ class LogParser:
         return (
             values["date"] + b"T" + values["time"] + b"Z",
             values["c-ip"][:100].decode("latin-1"),
-            values.get("cs-host", b"-").decode("latin-1").strip("-"),
-            values.get("cs-method", b"GET"),
+            values.get("cs-host", b"-")[:300].decode("latin-1").strip("-"),
+            values.get("cs-method", b"GET")[:20],
             target,
             int(values["sc-status"]),
             values[_W3C_AGENT],
@@ -181,6 +180,11 @@ class _Repeats:
         return list(self._taken)
 
 
+@lru_cache(maxsize=1024)
+def _seed(engine: str, address: str, host: str, method: bytes) -> int:
+    return xxh32_intdigest(f"{engine} {address} {host} ".encode() + method) >> 1
+
+
 def _lines_with(mark: bytes, block: bytes) -> Iterator[bytes]:
     end = 0
     while (at := block.find(mark, end)) >= 0:
@@ -188,6 +192,7 @@ def _lines_with(mark: bytes, block: bytes) -> Iterator[bytes]:
         yield block[block.rfind(b"\n", 0, at) + 1 : end]
 
 
+@lru_cache(maxsize=64)
 def _engine_of(agent: bytes) -> str | None:
     for engine, spider in SPIDERS.items():
         if spider.mark in agent:

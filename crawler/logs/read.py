@@ -56,7 +56,7 @@ def read_logs(site: CrawledSite, patterns: Iterable[Path], trust_agent: bool) ->
 class _LogReader:
     def __init__(self, site: CrawledSite, trust_agent: bool) -> None:
         self._site, self._db = site, site.db
-        self._addresses = SiteAddresses(site.plan, site.options, site.own_files)
+        self._addresses = SiteAddresses(site)
         self._verifier = None if trust_agent else Verifier(site.db)
         self._reading = Reading()
         self._now = int(time.time())

@@ -1,6 +1,8 @@
 """A run's files, for every host and engine: exported, published, and described for the summary."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from crawler.exporters.entry import Sitemap
 from crawler.exporters.export import KINDS, write_all
+from crawler.exporters.markup import is_ours
 from crawler.exporters.profiles import PROFILES
 from crawler.exporters.series import OpenSink
 from crawler.exporters.writer import Export
@@ -18,6 +21,8 @@ from crawler.summary import PublishedFile
 
 if TYPE_CHECKING:
     from crawler.config.options import FileOptions
+
+_FURTHER_PART = re.compile(r"sitemap-(\d+|index)\.xml")
 
 
 @dataclass
@@ -46,6 +51,8 @@ def write_files(
                 sitemap, PROFILES[sitemap.profile], options, _opener(stage, sitemap.subfolder)
             )
             txt_would_fit |= write_all(export) and sitemap.profile == first_profile
+            if publication.is_first:
+                publication.leftovers += _surplus_parts(output, sitemap, stage)
         # A key speaks only for the host that serves it.
         hosts = {name for name, each in exports.items() if each.profile.name == first_profile}
         folders = {""} | hosts & {dirname(name) for name in stage.files}
@@ -62,6 +69,19 @@ def write_files(
 
 def _opener(stage: Stage, subfolder: str) -> OpenSink:
     return lambda name, kind: stage.open(join(subfolder, name), kind)
+
+
+def _surplus_parts(output: Path, sitemap: Sitemap, stage: Stage) -> Iterator[str]:
+    """This site's parts with our mark that the new sitemap.xml does without. They are stale."""
+    if join(sitemap.subfolder, "sitemap.xml") not in stage.files:
+        return
+    own = [f"<loc>{root}".encode() for root in (sitemap.origin + "/", sitemap.public_url)]
+    for path in (output / sitemap.subfolder).glob("sitemap-*.xml"):
+        name = join(sitemap.subfolder, path.name)
+        if _FURTHER_PART.fullmatch(path.name) and name not in stage.files and path.is_file():
+            with suppress(OSError), path.open("rb") as file:
+                if is_ours(head := file.read(1000)) and any(loc in head for loc in own):
+                    yield name
 
 
 def _in_reading_order(files: Iterable[Staged], subfolders: list[str]) -> list[Staged]:

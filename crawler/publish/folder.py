@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from crawler.disk import writing_output
@@ -12,13 +12,17 @@ from crawler.errors import UsageError
 from crawler.i18n import _
 from crawler.publish.manifest import Manifest
 from crawler.publish.staging import Stage
-from crawler.publish.swap import remove_stale, swap_in
+from crawler.publish.swap import adopt, remove_stale, swap_in
 
 
 @dataclass
 class Publication:
     stage: Stage
-    saved: list[str]
+    is_first: bool
+    """The state has no record of any files: the site is new, or its state was lost."""
+    leftovers: list[str] = field(default_factory=list)
+    """The block adds the names of unrecorded files that are to be saved and removed."""
+    saved: list[str] = field(default_factory=list)
     """Once the files are in place, the copies of other people's files that they replaced."""
 
 
@@ -32,10 +36,12 @@ def publishing(
     from those of a crawl.
     """
     manifest = Manifest.of(state_folder, output, "build" if source else "crawl")
+    is_first = not any(manifest.path.parent.glob("*.json"))
     with Stage(output, manifest.path.with_suffix(".staging")) as stage:
-        publication = Publication(stage, [])
+        publication = Publication(stage, is_first)
         yield publication
         files = stage.files.values()
+        adopt(publication.leftovers, output, manifest, state_folder / "saved")
         swap_in(files, output, manifest, state_folder / "saved")
         remove_stale(files, output, manifest, source)
     reported, manifest.reported = manifest.reported, dict.fromkeys(manifest.reported, "")

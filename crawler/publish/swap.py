@@ -43,6 +43,16 @@ def swap_in(
         _rename([file for file in changed if (file.kind == "index") == indexes], output)
 
 
+def adopt(names: Collection[str], output: Path, manifest: Manifest, saved_folder: Path) -> None:
+    """Save these files, and count them as written by an earlier run."""
+    for name in names:
+        with writing_output(output / name):
+            digest = plain_digest(output / name)
+        if digest and not manifest.owns(name, digest):
+            manifest.saved += filter(None, [_save(output / name, digest, saved_folder)])
+            manifest.written[name] = [digest]
+
+
 def remove_stale(
     files: Collection[Staged], output: Path, manifest: Manifest, source: Path | None
 ) -> None:

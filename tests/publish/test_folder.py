@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import os
 import resource
+import shutil
 import signal
 import sys
 from dataclasses import dataclass, replace
@@ -26,12 +27,14 @@ class Folder:
     state: Path
 
     def publish(self, count, *, tag="a", hosts=(MAIN,), dead=(), keys=(), source=None, **values):
+        main = values.pop("main", MAIN)
+        hosts = [main if host == MAIN else host for host in hosts]
         options = FileOptions(**{"max_urls_per_file": 2, **values})
         sitemaps = (
             Sitemap(
                 profile,
                 origin,
-                *place(options, profile, origin, MAIN),
+                *place(options, profile, origin, main),
                 (Entry(f"{origin}/{tag}{n}") for n in range(count)),
                 dead,
             )
@@ -100,6 +103,17 @@ def test_stale_files_and_their_folders_go(folder):
     result = folder.publish(1)
     assert [path.name for path in folder.output.iterdir()] == ["sitemap.xml"]
     assert [file.urls for file in result.files] == [1]
+
+
+def test_without_the_record_our_surplus_parts_are_saved_and_removed(folder):
+    folder.publish(5)
+    before = folder.files()
+    folder.put("sitemap-4.xml", b"another tool's")
+    shutil.rmtree(folder.state)
+    result = folder.publish(2)
+    assert set(folder.files()) == {"sitemap.xml", "sitemap-4.xml"}
+    del before["sitemap.xml"]
+    assert sorted(saved(result)) == sorted(before.values())
 
 
 def test_gzip_is_for_google_and_repeatable(folder):
@@ -203,7 +217,7 @@ def test_two_writers_lose_nothing(folder, tmp_path, other):
     folder.publish(3, dead=[MAIN + "/x"])
     before = folder.files()
     if other == "site":
-        result = replace(folder, state=tmp_path / "other").publish(1, tag="b")
+        result = replace(folder, state=tmp_path / "other").publish(1, main="https://other.test")
     else:
         result = folder.publish(1, tag="b", source=tmp_path / "urls.txt")
     assert saved(result) == [before.pop("sitemap.xml")]

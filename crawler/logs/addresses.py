@@ -8,13 +8,14 @@ from urllib.parse import unquote
 from crawler.config.options import CrawlOptions
 from crawler.logs.site import CrawledSite
 from crawler.reasons import Reason
+from crawler.site.families import family_of
 from crawler.store import pages
 from crawler.store.database import Database
 from crawler.urls.escapes import escape_bytes
 from crawler.urls.globs import spellings
 from crawler.urls.resolve import absolute
 from crawler.urls.rules import LONGEST_LISTED, UrlRules
-from crawler.urls.site import origin_of, port_of, target_of
+from crawler.urls.site import origin_of, port_of
 
 _WHOLE_URL = re.compile(rb"https?://([^/?]*)(.*)", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
@@ -95,11 +96,6 @@ def family_of_page(url: str) -> str:
     """Empty for a picture, a script, a sitemap or any other file that is no page."""
     ending = url.partition("?")[0].rpartition(".")[2]
     return "" if _NO_PAGE.fullmatch(ending) else family_of(url)
-
-
-def family_of(url: str) -> str:
-    path, mark, _query = target_of(url).partition("?")
-    return path + "?*" if mark else path[: path.find("/", 1) + 1 or 1] + "*"
 
 
 def _spellings(url: str) -> set[str]:

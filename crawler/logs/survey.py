@@ -85,9 +85,12 @@ def _add_robots_lines(site: CrawledSite, engines: dict[str, EngineOverview]) -> 
 
 
 def _is_worth_blocking(site: CrawledSite, robot: str, family: FamilyVisits, latest: int) -> bool:
-    """A spider has to see a redirect or a 404 to learn of it, so such a family stays open."""
+    """A spider has to see a redirect or a 404 to learn of it, so such a family stays open.
+
+    So does one that begins with a wildcard, which would also cover sections yet to come.
+    """
     return (
-        family.family.startswith("/")
+        not family.family.startswith("/*")
         and family.last_visit_at > latest - _RECENT
         and not family.moved_or_gone * 2 > family.urls
         and not site.url_filter.refusal_by_robots(family.example, robot)

@@ -44,6 +44,7 @@ class Feeder:
             if job.throttle.failures_in_a_row and await site_is_down(job):
                 await self._give_up(should_stop)
                 break
+            await job.second_looks.take()
             self._exchange()
             delay = await self._send()
             is_idle = not (self._leases or job.underway or len(job.recorder))
@@ -119,7 +120,7 @@ class Feeder:
             url, origin = lease.url, origin_of(lease.url)
             if refusal := job.url_filter.refusal_by_rules(url):
                 self._refuse(lease, refusal)
-            elif origin not in job.hosts.missing:
+            elif origin not in job.hosts.soft_404s:
                 self._leases.appendleft(lease)
                 if requests:  # They hold slots that meeting the host may need.
                     self._engine.crawl(BatchRequest(requests))
@@ -131,7 +132,7 @@ class Feeder:
                 self._refuse(lease, refusal)
             elif lease.deaths >= frontier.SET_ASIDE_AFTER:
                 job.recorder.fail(lease, _("set aside: it kills the process that reads it"))
-            elif url not in job.underway:
+            elif url not in job.underway and not job.recorder.skips(lease):
                 job.underway[url] = lease
                 if url in self.responses:
                     self._hand_in(url)

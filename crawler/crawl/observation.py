@@ -66,6 +66,7 @@ class Observer:
         selectors = self._selectors(lease.url)
         if page := page_of(response, lease.url, self._extras, selectors):
             _describe(page, answer)
+            answer.latency_ms = round(response.latency * 1000)
             answer.basis = hash64(ascii((*selectors[:2], response.rendered)).encode())
             if response.rendered:
                 _describe_rendered(response, page, answer)
@@ -130,6 +131,8 @@ def _describe(page: Page, answer: Answer) -> None:
     answer.text_length = content.length
     answer.title, answer.device = page.title[:200], page.device
     answer.article = answer.stated_article = int(page.is_article)
+    if page.description:
+        answer.description_hash = hash64(page.description.encode(errors="replace"))
     if page.mobile_url and (twin := resolve(page.mobile_url, page.base, page.encoding)):
         answer.mobile_url = without_credentials(twin)
     if answer.text_length < LONGEST_NOTICE:

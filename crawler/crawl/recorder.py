@@ -136,6 +136,7 @@ class Recorder:
             link_ids.discard(item.lease.page_id)
             targets[item.lease.page_id] = link_ids
             self._take_notes(item, link_ids, now)
+        self._note_script_links(items, targets, ids, new_ids)
         contents.name_slots(db, self._slot_names)
         links.save(db, targets)
         self._save_answers(items, targets, new_ids)
@@ -163,6 +164,25 @@ class Recorder:
             answers[id].barren = Barren.LEADS_ON
         pages.save_answers(db, answers.values())
         frontier.add(db, self._accounts.record(first_reads, self._leading, vouched), self._rank)
+
+    def _note_script_links(
+        self,
+        items: list[Observation],
+        targets: dict[int, set[int]],
+        ids: dict[str, int],
+        new_ids: dict[str, int],
+    ) -> None:
+        """Keep track of the pages that only scripts lead to, which Baidu may never find."""
+        db, scripted = self._db, dict[int, set[int]]()
+        for item in items:
+            if item.page and item.page.script_hrefs:
+                urls = self._cache.only_in_scripts(item.page)
+                scripted[item.lease.page_id] = set((ids | pages.find(db, urls)).get(u, 0) for u in urls)
+        if found := set().union(*scripted.values()).intersection(new_ids.values()):
+            pages.mark_scripted(db, found)
+        if marked := pages.scripted(db):
+            linked = ((marked & ids) - scripted.get(id, set()) for id, ids in targets.items())
+            pages.unmark_scripted(db, set().union(*linked))
 
     def _name_slots(self, page: Page) -> None:
         for block, name in zip(page.content.blocks, page.content.names, strict=True):

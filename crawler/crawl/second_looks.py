@@ -4,7 +4,6 @@ import logging
 import time
 from collections import Counter
 from functools import partial
-from typing import NamedTuple
 
 from crawler.clock import DAY
 from crawler.crawl.fetcher import Fetcher
@@ -13,12 +12,13 @@ from crawler.fetch.messages import Request
 from crawler.page import blocks
 from crawler.page.model import Page
 from crawler.site.families import family_of
-from crawler.site.noise import Noise, compare, main_slot
+from crawler.site.noise import Noise, main_slot, noisy_slots
 from crawler.store import second_looks
 from crawler.store.database import Database
 from crawler.store.second_looks import SecondLook
 from crawler.store.workers import WorkerSession
-from crawler.urls.rules import Selectors
+from crawler.urls.rules import UrlRules
+from crawler.urls.resolve import resolve
 
 logger = logging.getLogger(__name__)
 
@@ -30,18 +30,15 @@ _MOST_REMEMBERED = 20_000
 _PROSE_OR_TEASERS = blocks.LONG | blocks.TEASERS
 
 
-class _Due(NamedTuple):
-    url: str
-    page: Page
-    selectors: Selectors
-
-
 class SecondLooks:
-    def __init__(self, db: Database, session: WorkerSession, fetcher: Fetcher) -> None:
+    def __init__(
+        self, db: Database, session: WorkerSession, fetcher: Fetcher, rules: UrlRules
+    ) -> None:
+        self._rules = rules
         self._db, self._session, self._fetcher = db, session, fetcher
         self._looks = second_looks.every(db)
         self.noise = Noise(self._looks)
-        self.due: dict[str, _Due] = {}
+        self.due: dict[str, tuple[str, Page]] = {}
         """By family."""
         self._left = _MOST_IN_A_RUN
         self._tried: set[str] = set()
@@ -53,7 +50,7 @@ class SecondLooks:
     def random_links(self, url: str) -> int:
         return self.noise.random_links(url)
 
-    def consider(self, item: Observation, page: Page, selectors: Selectors) -> None:
+    def consider(self, item: Observation, page: Page) -> None:
         url, answer = item.lease.url, item.answer
         family = family_of(url)
         if not (answer and self._left) or family in self._tried or item.response.rendered:
@@ -76,24 +73,31 @@ class SecondLooks:
         if is_wanted:
             self._tried.add(family)
             self._left -= 1
-            self.due[family] = _Due(url, page, selectors)
+            self.due[family] = url, page
 
     async def take(self) -> None:
         while self.due:
-            family, (url, first, selectors) = self.due.popitem()
+            family, (url, first) = self.due.popitem()
             response = await self._fetcher.once(Request(url))
-            second = page_of(response, url, selectors=selectors)
-            if second is None or (difference := compare(first, second)) is None:
+            second = page_of(response, url, selectors=self._rules.selectors(url))
+            if second is None or (noisy := noisy_slots(first, second)) is None:
                 continue
             # One page may have been edited just now, or be the site's "random article".
-            if main_slot(first) in difference[0] and family not in self._unconfirmed:
+            if main_slot(first) in noisy and family not in self._unconfirmed:
                 self._unconfirmed.add(family)
                 self._tried.discard(family)
                 continue
-            look = SecondLook(*difference, int(time.time()))
+            # Twice, because two draws from a small pool may share some links by chance.
+            random_links = 2 * len(self._pages_linked(first) - self._pages_linked(second))
+            look = SecondLook(noisy, random_links, int(time.time()))
             logger.debug("At each request %s changes %d slots", family, len(look.noisy_slots))
             self._looks = self._session.commit(partial(self._save, family, look))
             self.noise = Noise(self._looks)
+
+    def _pages_linked(self, page: Page) -> set[str]:
+        urls = filter(None, (resolve(href, page.base, page.encoding) for href in set(page.hrefs)))
+        own = filter(None, map(self._rules.normalise, urls))
+        return {url for url in own if not (self._rules.refusal(url) or self._rules.unlisted(url))}
 
     def _save(self, family: str, look: SecondLook) -> dict[str, SecondLook]:
         second_looks.put(self._db, family, look)

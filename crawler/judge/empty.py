@@ -14,6 +14,7 @@ from crawler.store.verdicts import PageOutline
 
 _BARE = (PageKind.BARE, PageKind.SAYS_EMPTY, PageKind.RANDOM)
 _LEAST_FOR_A_SIDEBAR = 10
+_LEAST_FOR_A_PLACEHOLDER = 5
 
 
 def empty_pages(
@@ -57,13 +58,18 @@ def empty_pages(
     }
     empty = {id: page for id, page in bare.items() if id not in lists and id not in menus}
     of_lists = Counter(families[id] for id in lists)
+    of_empty = Counter(families[id] for id, page in empty.items() if page.kind == PageKind.SAYS_EMPTY)
     unvouched = _unvouched(db, {id for id in empty if id in in_trap}, standing, empty)
     for id, page in empty.items():
         if page.is_named and page.kind == PageKind.BARE:
             continue
         if id in in_trap and (id in unvouched or page.kind != PageKind.BARE):
             yield id, Verdict(Reason.TRAP, in_trap[id])
-        elif page.kind == PageKind.SAYS_EMPTY or (of_lists[families[id]] > 1 and not shown[id]):
+        elif page.kind == PageKind.SAYS_EMPTY:
+            # Where every list of a kind says so, that is a placeholder which a script replaces.
+            if of_lists[families[id]] or of_empty[families[id]] < _LEAST_FOR_A_PLACEHOLDER:
+                yield id, Verdict(Reason.EMPTY, families[id])
+        elif of_lists[families[id]] > 1 and not shown[id]:
             yield id, Verdict(Reason.EMPTY, families[id])
 
 

@@ -21,6 +21,7 @@ _LAYOUT = Struct("<IqIHHB")
 
 class Block(NamedTuple):
     slot: int
+    """A hash of its name. The last bit is `LONG`."""
     exact: int
     """A hash of the text, less spacing, counters and clocks."""
     masked: int

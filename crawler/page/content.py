@@ -96,6 +96,11 @@ class ContentReader:
                     group[1].append(node)
             previous = string
 
+    def add_unscripted(self, strings: list[str], node: Node) -> None:
+        for string in strings:
+            if len(string) >= _LONG and "javascript" not in string.lower():
+                self.add("noscript", blocks.LONG, string, node)
+
     def add_controls(self, root: Node) -> None:
         """Pictures, players and password fields: content that has no text."""
         tags = ("img", "iframe", "frame", "video", "audio", "source", "embed", "input")
@@ -145,7 +150,7 @@ class ContentReader:
 
     def _are_teasers(self, first: Node, last: Node, kind: int) -> bool:
         if kind == blocks.LONG:
-            return _has_own_link(first, last) and _has_own_link(last, first)
+            return first != last and _has_own_link(first, last) and _has_own_link(last, first)
         if kind == blocks.PICTURE:
             return first.matches("a") and last.matches("a") and _leads_to_a_page(first)
         if self._link_parents is None:
@@ -245,5 +250,6 @@ def _short_hash(text: str) -> int:
 @lru_cache(maxsize=8192)
 def _describe(name: str, kind: int) -> tuple[int, int]:
     """The slot's number, and its flags. Whether texts are teasers may vary from page to page."""
-    number = crc32(name.encode(errors="replace"), kind & ~blocks.TEASERS)
+    number = crc32(name.encode(errors="replace"), kind & ~(blocks.TEASERS | blocks.LONG))
+    number = number & ~blocks.LONG | kind & blocks.LONG
     return number, kind | blocks.COMMENT * bool(_COMMENT.search(name))

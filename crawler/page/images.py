@@ -58,7 +58,10 @@ def read_picture(element: Element) -> str | None:
             href = _largest(href)
         if name == "src" and (attr("width") in _TINY or attr("height") in _TINY):
             continue
-        if href and not href.startswith(_INLINE) and not _is_decoration(href.partition("?")[0]):
+        path, _, query = href.partition("?")
+        # A picture of the page's own address is a QR code.
+        is_code = "=http" in query and not _IMAGE_FILE.search(query)
+        if href and not (href.startswith(_INLINE) or is_code or _is_decoration(path)):
             return href
     return None
 

@@ -1,11 +1,13 @@
 """The tags through which a page links to others and describes itself."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
 from turbohtml import Document, Element, Namespace, parse_fragment
 
 _TAGS = ("area", "frame", "iframe", "link", "meta", "title", "script", "noscript", "form")
+_WORTH_PARSING = re.compile(r"<(?:a|p|div|h\d)[\s>]", re.IGNORECASE)
 _FOLLOWED = frozenset(("canonical", "next", "prev"))
 _META_KEYS = ("name", "property", "itemprop", "http-equiv")
 
@@ -22,6 +24,8 @@ class Markup:
     alternates: list[Element] = field(default_factory=list)
     json_ld: list[str] = field(default_factory=list)
     forms: list[Element] = field(default_factory=list)
+    unscripted: list[str] = field(default_factory=list)
+    """The texts in `noscript`, where a page that scripts fill keeps its content for engines."""
 
 
 def read_markup(tree: Document | Element) -> Markup:
@@ -44,9 +48,11 @@ def read_markup(tree: Document | Element) -> Markup:
             if markup.title is None and element.namespace is Namespace.HTML:
                 markup.title = element.text
         elif tag == "noscript":
-            # To a browser this is text, but engines follow its links.
-            if "href" in (source := element.text) and isinstance(tree, Document):
-                markup.hrefs += read_markup(parse_fragment(source, positions=False)).hrefs
+            # To a browser this is text, but engines read it.
+            if _WORTH_PARSING.search(source := element.text) and isinstance(tree, Document):
+                fragment = parse_fragment(source, positions=False)
+                markup.hrefs += read_markup(fragment).hrefs
+                markup.unscripted += fragment.remove("a, script, style").stripped_strings
         elif "nofollow" not in _relations(element):
             markup.hrefs += filter(None, [element.attr("href" if tag == "area" else "src")])
     return markup

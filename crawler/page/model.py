@@ -23,6 +23,9 @@ class Page:
     noindex: dict[str, str] = field(default_factory=dict)
     """The tag or header that says so, by lower-case robot name; "*" is every robot."""
     title: str = ""
+    description: str = ""
+    script_hrefs: list[str] = field(default_factory=list)
+    """Those of `hrefs` that stand in a script."""
     is_article: bool = False
     """Whether its markup says so."""
     device: str | None = None

@@ -49,10 +49,11 @@ def read_page(
     )
     jump = scripts.jump if scripts.jump and resolve(scripts.jump, base, encoding) != url else None
     nodes = read_nodes(markup.json_ld)
-    stated = read_stated(nodes, metas, url, now)
+    stated = read_stated(nodes, metas, url)
     app_scripts = kinds.app_scripts(document, markup.hrefs, url)
     search_field = kinds.search_field(markup.forms, url, base, encoding)
 
+    script_elements = document.select("script")
     document.remove(UNSEEN)
     visible = document.select_one("body") or document
     texts = Texts(visible)
@@ -66,12 +67,15 @@ def read_page(
         nodes=nodes,
         now=now,
         selector=selectors.date,
+        scripts=script_elements,
     )
     reader = ContentReader(document, markup.anchors)
     for part in _parts(visible, selectors):
         is_whole = part == visible and not selectors.ignore
         reader.add_texts(texts if is_whole else Texts(part))
         reader.add_controls(part)
+    if not selectors.content:
+        reader.add_unscripted(markup.unscripted, document)
     for piece in rest:
         hrefs += read_markup(piece).hrefs[: max(0, MOST_LINKS - len(hrefs))]
         reader.add("body", blocks.LONG, str(hash64(piece.remove(UNSEEN).text.encode())), document)
@@ -92,6 +96,8 @@ def read_page(
         device=directives.device(metas.get("applicable-device", ""), headers),
         mobile_url=directives.mobile_twin(metas, markup.alternates),
         feeds=directives.feeds(markup.alternates),
+        description=metas.get("description", ""),
+        script_hrefs=scripts.hrefs if follow else [],
         search_field=search_field,
         has_unread_pager=scripts.has_unread_pager,
         is_directory=kinds.is_directory(title, document),

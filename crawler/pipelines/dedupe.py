@@ -24,7 +24,7 @@ class DedupePipeline(Pipeline):
             answer.barren = None
             if page:
                 job.novelty.is_new(page.content, ())
-                job.second_looks.consider(item, page, job.url_filter.rules.selectors(url))
+                job.second_looks.consider(item, page)
             return
         if page and answer.reason is None:
             self._mark_non_page(url, answer, page)
@@ -46,7 +46,7 @@ class DedupePipeline(Pipeline):
         ) or bool(job.url_filter.rules.unlisted(lease.url))
         is_new = page is None
         if page and not is_unlistable:
-            job.second_looks.consider(item, page, job.url_filter.rules.selectors(lease.url))
+            job.second_looks.consider(item, page)
             noise = job.second_looks.noise.slots(lease.url, page.content.blocks)
             is_new = job.novelty.is_new(page.content, noise)
         # A later read has less to go by, since this process has not seen the whole site.

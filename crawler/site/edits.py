@@ -1,6 +1,6 @@
 """Tells an edit of a page from what changed around it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from crawler.page.blocks import Block
 from crawler.site.template import Template
 
 _LEAST_PAGES = 3
+_LEAST_SHARE = 0.25
 _COUNTING_SHARE = 0.1
 _BESIDE_THE_TEXT = blocks.TEASERS | blocks.COMMENT
 
@@ -26,28 +27,34 @@ class Edits:
         changed: Counter[int] = Counter()
         rewritten: Counter[int] = Counter()
         counted: Counter[int] = Counter()
+        peers: Counter[int | None] = Counter()
+        templates: defaultdict[int, set[int | None]] = defaultdict(set)
         for before, after in checked:
             old, new = ({block.slot: block for block in page} for page in (before, after))
-            having.update(old.keys() | new.keys())
-            if before is after:
-                continue
-            changed.update(old.keys() ^ new.keys())
             main = self._main(after)
-            for slot in old.keys() & new.keys():
-                block = new[slot]
-                if old[slot].exact == block.exact:
-                    continue
+            peers[main and main.slot] += 1
+            having.update(old.keys() | new.keys())
+            differing = [s for s in old.keys() | new.keys() if _text(old, s) != _text(new, s)]
+            for slot in differing:
                 changed[slot] += 1
-                if not block.flags & (blocks.PRICE | blocks.TITLE):
+                templates[slot].add(main and main.slot)
+                block = new.get(slot)
+                if block and slot in old and not block.flags & (blocks.PRICE | blocks.TITLE):
                     is_count = old[slot].masked == block.masked and not block.flags & blocks.LONG
                     counted[slot] += is_count
                     rewritten[slot] += block != main and block.exact not in template.exact
-        self._sweeping = {slot for slot, count in changed.items() if _is_most(count, having[slot])}
+        # A slot that only the edited pages have, such as a new quotation, changes on all of them.
+        self._sweeping = {
+            slot
+            for slot, count in changed.items()
+            if _is_most(count, having[slot])
+            and count >= _LEAST_SHARE * sum(peers[each] for each in templates[slot])
+        }
         self.restless = {
             slot
             for slot, pages in having.items()
             if counted[slot] >= max(_LEAST_PAGES, _COUNTING_SHARE * pages)
-            or (rewritten[slot] >= _LEAST_PAGES and _is_most(rewritten[slot], pages))
+            or (slot in self._sweeping and rewritten[slot] >= max(_LEAST_PAGES, pages / 2))
         }
         """The slots that keep changing by themselves, which is worth remembering."""
 
@@ -78,7 +85,7 @@ class Edits:
             elif block == main:
                 if block.slot in old_slots or block.slot not in self._sweeping:
                     return block.slot
-            elif self._counts(block):
+            elif self._counts(block) or (block.slot not in old_slots and _is_beside(block, main)):
                 return block.slot
         for block in self._template.own(before):
             is_gone = block.slot not in new_slots and block.exact not in new_texts
@@ -96,8 +103,17 @@ class Edits:
         return max(own, key=_weight, default=None)
 
 
+def _text(page: dict[int, Block], slot: int) -> int | None:
+    return page[slot].exact if slot in page else None
+
+
 def _weight(block: Block) -> tuple[bool, int]:
     return block.flags & (blocks.LONG | _BESIDE_THE_TEXT) == blocks.LONG, block.length
+
+
+def _is_beside(block: Block, main: Block | None) -> bool:
+    """Whether it is a short paragraph of the main text."""
+    return main is not None and block.slot | blocks.LONG == main.slot
 
 
 def _is_most(count: int, among: int) -> bool:

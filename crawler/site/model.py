@@ -106,10 +106,15 @@ class SiteModel:
         """The share of articles in each family, for the pages that could be either."""
         members: Counter[str] = Counter()
         articles: Counter[str] = Counter()
+        homes: dict[tuple[str, int], int] = {}
         for page, sampled in zip(stored, sample, strict=True):
-            family, content = family_of(page.url), OwnContent.of(self._template.own(sampled.blocks))
+            family, own = family_of(page.url), self._template.own(sampled.blocks)
             members[family] += 1
-            articles[family] += content.is_article(self._own_links(page))
+            if OwnContent.of(own).is_article(self._own_links(page)):
+                # The episodes of a series repeat one text under several titles.
+                text = max(own, key=lambda block: block.length).exact
+                title = sum(block.exact for block in sampled.blocks if block.flags & blocks.TITLE)
+                articles[family] += 1 if homes.setdefault((family, text), title) == title else -1
         return {
             family: articles[family] / count
             for family, count in members.items()

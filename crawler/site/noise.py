@@ -35,8 +35,8 @@ class Noise:
         return look.random_links if look else 0
 
 
-def compare(first: Page, second: Page) -> tuple[frozenset[int], int] | None:
-    """The slots and the number of links that differ. None if the second is another kind of page."""
+def noisy_slots(first: Page, second: Page) -> frozenset[int] | None:
+    """The slots that differ. None if the second is another kind of page."""
     before, after = (
         {block.slot: (block, texts) for block, texts in zip(c.blocks, c.texts, strict=True)}
         for c in (first.content, second.content)
@@ -50,9 +50,7 @@ def compare(first: Page, second: Page) -> tuple[frozenset[int], int] | None:
         # One counter among many texts in a slot must not hide the others.
         if block.exact != other.exact and (2 * changed >= len(texts) or not changed):
             noisy.add(slot)
-    links = len({*map(_page_of, first.hrefs)} - {*map(_page_of, second.hrefs)})
-    # Two draws from a small pool may share some links by chance.
-    return frozenset(noisy), 2 * links
+    return frozenset(noisy)
 
 
 def main_slot(page: Page) -> int | None:
@@ -62,7 +60,3 @@ def main_slot(page: Page) -> int | None:
 
 def _weight(block: Block) -> tuple[int, int]:
     return 0 if block.flags & (blocks.TITLE | blocks.TEASERS) else block.length, block.slot
-
-
-def _page_of(href: str) -> str:
-    return href.partition("#")[0]

@@ -14,6 +14,7 @@ _SHARED_BY = 3
 _PROSE_SHARED_BY = 6
 """More, because an article's print version and later pages may repeat its text."""
 _SIGNS = blocks.PASSWORD | blocks.SAYS_GONE | blocks.SAYS_EMPTY
+_PROSE_OR_SIGN = blocks.LONG | blocks.TEASERS | _SIGNS
 
 
 class SampledPage(NamedTuple):
@@ -39,14 +40,15 @@ class Template:
         self.masked = {hash for (hash, kind), count in masked.items() if count >= least[kind]}
         self.masked.add(0)
         self.links = {id for id, count in links.items() if count >= max(majority, _SHARED_BY)}
-        self._idle_signs = {
+        signs = Counter(
             (block.slot, block.masked)
             for page in pages
-            if sum(block.length for block in self.own(page.blocks) if block.flags & blocks.LONG)
-            >= 2 * SUBSTANTIAL
+            if any(b.flags & _PROSE_OR_SIGN == blocks.LONG for b in self.own(page.blocks))
             for block in page.blocks
             if block.flags & _SIGNS
-        }
+        )
+        # Not on one page alone: a sign-in page may have a paragraph of its own.
+        self._idle_signs = {sign for sign, count in signs.items() if count > 1}
 
     def own(self, page: list[Block]) -> list[Block]:
         """Less the title, and less what others say too but for a date or their own address."""

@@ -61,6 +61,8 @@ class Answer:
     extras: str | None = None
     dates: str | None = None
     mobile_url: str | None = None
+    description_hash: int | None = None
+    latency_ms: int | None = None
     says_unavailable: int = 0
     stated_article: int = 0
     unassessed: int = 1
@@ -217,6 +219,18 @@ def move_origin(db: Database, old: str, new: str) -> None:
 def url_range(origin: str) -> tuple[str, str]:
     """Bounds between which the URLs of `origin` sort: "0" is the character after "/"."""
     return origin + "/", origin + "0"
+
+
+def mark_scripted(db: Database, ids: Collection[int]) -> None:
+    db.execute(f"UPDATE pages SET by_script = 1 WHERE id {db.among}", db.numbers(ids))
+
+
+def scripted(db: Database) -> set[int]:
+    return set(db.column("SELECT id FROM pages WHERE by_script = 1"))
+
+
+def unmark_scripted(db: Database, ids: Collection[int]) -> None:
+    db.execute(f"UPDATE pages SET by_script = 0 WHERE id {db.among}", db.numbers(ids))
 
 
 def urls_of(db: Database, ids: Collection[int]) -> dict[int, str]:

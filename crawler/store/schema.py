@@ -4,7 +4,6 @@ Each folder of `migrations/` is one migration, made of its SQL files in the orde
 Times are Unix seconds, flags are 0 or 1, and hashes are those of `crawler.hashing`.
 """
 
-import re
 from pathlib import Path
 
 from crawler.errors import SitecombError
@@ -17,24 +16,6 @@ MIGRATIONS = tuple(
         Path(__file__).with_name("migrations").glob("[0-9]*"), key=lambda folder: int(folder.name)
     )
 )
-
-_TABLE_CHANGE = re.compile(
-    r"CREATE TABLE (?P<created>\w+) (?:AS|\(\s*(?P<serial>id \{serial\})?)"
-    r"|ALTER TABLE (?P<old>\w+) RENAME TO (?P<new>\w+)|DROP TABLE (?P<dropped>\w+)"
-)
-
-
-def tables() -> dict[str, bool]:
-    """Each table of this release's format, and whether the database numbers its rows."""
-    found: dict[str, bool] = {}
-    for change in _TABLE_CHANGE.finditer("".join(MIGRATIONS)):
-        if change["created"]:
-            found[change["created"]] = bool(change["serial"])
-        elif change["old"]:
-            found[change["new"]] = found.pop(change["old"])
-        else:
-            del found[change["dropped"]]
-    return found
 
 
 def migrate(db: Database) -> None:

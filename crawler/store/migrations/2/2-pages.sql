@@ -27,10 +27,14 @@ ALTER TABLE pages ADD COLUMN found_by INTEGER;
 -- Why the page was not requested: a Reason, and the family.
 ALTER TABLE pages ADD COLUMN skipped TEXT;
 ALTER TABLE pages ADD COLUMN skipped_by TEXT;
+ALTER TABLE pages ADD COLUMN by_script INTEGER NOT NULL DEFAULT 0;  -- only scripts link here
+CREATE INDEX pages_by_script ON pages (id) WHERE by_script = 1;
 CREATE INDEX pages_skipped ON pages (skipped_by) WHERE skipped_by IS NOT NULL;
 
 ALTER TABLE answers ADD COLUMN dates TEXT;
 ALTER TABLE answers ADD COLUMN mobile_url TEXT;
+ALTER TABLE answers ADD COLUMN description_hash BIGINT;
+ALTER TABLE answers ADD COLUMN latency_ms INTEGER;
 -- Like fingerprint, sketch, text_length and article, these come from the site model.
 ALTER TABLE answers ADD COLUMN kind TEXT;  -- a PageKind
 ALTER TABLE answers ADD COLUMN edited_part TEXT;

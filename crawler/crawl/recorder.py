@@ -1,6 +1,7 @@
 """Commits observations in batches: a page's result and the links it found go in together."""
 
 import time
+from dataclasses import replace
 
 from crawler.crawl import quick
 from crawler.crawl.link_cache import LinkCache
@@ -136,7 +137,7 @@ class Recorder:
             link_ids.discard(item.lease.page_id)
             targets[item.lease.page_id] = link_ids
             self._take_notes(item, link_ids, now)
-        self._note_script_links(items, targets, ids, new_ids)
+        self._note_script_links(items, targets, new_ids)
         contents.name_slots(db, self._slot_names)
         links.save(db, targets)
         self._save_answers(items, targets, new_ids)
@@ -166,22 +167,22 @@ class Recorder:
         frontier.add(db, self._accounts.record(first_reads, self._leading, vouched), self._rank)
 
     def _note_script_links(
-        self,
-        items: list[Observation],
-        targets: dict[int, set[int]],
-        ids: dict[str, int],
-        new_ids: dict[str, int],
+        self, items: list[Observation], targets: dict[int, set[int]], new_ids: dict[str, int]
     ) -> None:
         """Keep track of the pages that only scripts lead to, which Baidu may never find."""
-        db, scripted = self._db, dict[int, set[int]]()
+        db, scripted = self._db, dict[int, list[str]]()
         for item in items:
             if item.page and item.page.script_hrefs:
-                urls = self._cache.only_in_scripts(item.page)
-                scripted[item.lease.page_id] = set((ids | pages.find(db, urls)).get(u, 0) for u in urls)
-        if found := set().union(*scripted.values()).intersection(new_ids.values()):
+                only_scripts = replace(item.page, hrefs=item.page.script_hrefs)
+                scripted[item.lease.page_id] = self._cache.urls(only_scripts)
+        ids = pages.find(db, set().union(*scripted.values()))
+        if found := [id for url, id in ids.items() if url in new_ids]:
             pages.mark_scripted(db, found)
         if marked := pages.scripted(db):
-            linked = ((marked & ids) - scripted.get(id, set()) for id, ids in targets.items())
+            linked = (
+                (marked & link_ids).difference(map(ids.get, scripted.get(id, ())))
+                for id, link_ids in targets.items()
+            )
             pages.unmark_scripted(db, set().union(*linked))
 
     def _name_slots(self, page: Page) -> None:

@@ -58,7 +58,9 @@ def empty_pages(
     }
     empty = {id: page for id, page in bare.items() if id not in lists and id not in menus}
     of_lists = Counter(families[id] for id in lists)
-    of_empty = Counter(families[id] for id, page in empty.items() if page.kind == PageKind.SAYS_EMPTY)
+    of_empty = Counter(
+        families[id] for id, page in empty.items() if page.kind == PageKind.SAYS_EMPTY
+    )
     unvouched = _unvouched(db, {id for id in empty if id in in_trap}, standing, empty)
     for id, page in empty.items():
         if page.is_named and page.kind == PageKind.BARE:

@@ -25,7 +25,7 @@ class Page:
     title: str = ""
     description: str = ""
     script_hrefs: list[str] = field(default_factory=list)
-    """Those of `hrefs` that stand in a script."""
+    """Those of `hrefs` that stand only in a script."""
     is_article: bool = False
     """Whether its markup says so."""
     device: str | None = None

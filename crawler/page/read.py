@@ -97,7 +97,9 @@ def read_page(
         mobile_url=directives.mobile_twin(metas, markup.alternates),
         feeds=directives.feeds(markup.alternates),
         description=metas.get("description", ""),
-        script_hrefs=scripts.hrefs if follow else [],
+        script_hrefs=[*set(scripts.hrefs).difference(markup.hrefs)]
+        if scripts.hrefs and follow
+        else [],
         search_field=search_field,
         has_unread_pager=scripts.has_unread_pager,
         is_directory=kinds.is_directory(title, document),

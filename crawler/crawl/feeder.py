@@ -35,7 +35,7 @@ class Feeder:
         self._lease_size = job.options.concurrency
         self._may_follow = lambda url: not job.url_filter.refusal(url)
         self.responses: dict[str, Response] = {}
-        """Answers that are already at hand, by URL."""
+        """Responses that are already at hand, by URL."""
 
     async def run(self, should_stop: Callable[[], bool], until_empty: bool) -> None:
         """Crawl until told to stop or, with `until_empty`, until no worker has a row left."""

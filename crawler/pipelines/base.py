@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Pipeline(ABC):
-    """A pipeline sets verdicts and never drops an item, which would strand its frontier row."""
+    """Ours take a batch of observations, and drop none: its frontier row would stay leased."""
 
     def __init__(self, spider: Any) -> None:
         self._spider = spider

@@ -1,4 +1,4 @@
-"""What the process that leads a run tells its workers, and later readers of the store."""
+"""What a run's coordinator tells its workers, and later readers of the store."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from crawler.store.runs import Stop
 class Plan(NamedTuple):
     run_id: int
     coordinator: int
-    """The id of the leading worker."""
+    """The coordinator's id in `workers`."""
     origin: str
     folder: str
     start: str
@@ -23,7 +23,7 @@ class Plan(NamedTuple):
     options: dict[str, Any]
     """`CrawlOptions.public()`."""
     secrets: Sequence[str] = ()
-    """The marks of the coordinator's headers and password: see `crawl.credentials`."""
+    """The marks of the coordinator's headers and password: see `workers.credentials`."""
     needs_cookies: bool = False
     """The start page gave the coordinator cookies, so each worker should fetch its own."""
 

@@ -14,23 +14,23 @@ class DismissedError(BusyError):
 
 
 class WorkerSession:
-    """A worker's right to write. Whoever has lost it cannot commit, however late it comes."""
+    """A worker's transactions. Once its row in `workers` is gone, none of them can commit."""
 
     def __init__(self, db: Database, worker: int) -> None:
         self.worker = worker
         self.is_spared = False
         """Leave to others the rows that a worker died holding."""
         self._db = db
-        self._turn = 0
+        self._token = 0
 
     def commit(self, work: Callable[[], T], shared: bool = False) -> T:
         """`Database.attempt`, which takes effect once even if the answer to a commit is lost."""
         db, results = self._db, list[T]()
-        turn = self._turn = self._turn + 1
+        token = self._token = self._token + 1
 
         def once() -> T:
             take = "UPDATE workers SET fencing_token = ? WHERE id = ? AND fencing_token < ?"
-            if db.execute(take, turn, self.worker, turn):
+            if db.execute(take, token, self.worker, token):
                 results.append(work())
             elif not db.row("SELECT 1 FROM workers WHERE id = ?", self.worker):
                 raise DismissedError(_("Another run has taken this site over. Wait for it to end."))
@@ -86,8 +86,8 @@ def dismiss(db: Database, name: str, died: bool) -> bool:
 def present(db: Database) -> dict[int, tuple[str, int]]:
     """Each worker's name, and a number that rises while it lives."""
     return {
-        id: (name, turns)
-        for id, name, turns in db.rows("SELECT id, name, fencing_token FROM workers")
+        id: (name, token)
+        for id, name, token in db.rows("SELECT id, name, fencing_token FROM workers")
     }
 
 

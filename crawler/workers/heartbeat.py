@@ -1,4 +1,4 @@
-"""A process's place among a run's workers: its heartbeat, and its share of the limits."""
+"""A worker's regular check-in: it shows that it lives, and gets its share of the limits."""
 
 import asyncio
 import time
@@ -17,7 +17,7 @@ HEARTBEAT = "heartbeat"
 
 class Heartbeat:
     def __init__(self, job: WorkerContext, fetches: bool = True) -> None:
-        """One that fetches no pages takes no share of the limits."""
+        """A process that fetches no pages takes no share of the limits."""
         self.job = job
         self.is_stopped = False
         self._fetches = fetches
@@ -83,7 +83,7 @@ class Heartbeat:
         throttle.paused_until = share.paused_until
         throttle.take_share(share.slots, share.position, share.workers)
         if throttle.interval and self._place != (share.position, share.workers):
-            # Turns are dealt anew. Until all have heard, a request could follow another's at once.
+            # The time slots change. Until all workers know, two could send at the same moment.
             settled = time.time() + BEAT + throttle.interval / share.workers
             throttle.paused_until = max(throttle.paused_until, settled)
         self._place = share.position, share.workers

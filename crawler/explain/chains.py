@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from crawler.fetch.retries import MOST_REDIRECTS
 from crawler.hashing import url_key
+from crawler.i18n import unpack
 from crawler.reasons import Reason
 from crawler.store.database import Database
 
@@ -25,7 +26,8 @@ def redirect_chain(db: Database, url: str) -> list[Hop]:
     while len(chain) <= MOST_REDIRECTS + 1 and not is_loop(chain):
         reason, detail, target, status, failure = db.row(query, url_key(url)) or (None,) * 5
         is_redirect = reason == Reason.REDIRECT
-        chain.append(Hop(url, detail if is_redirect else failure or (status and str(status))))
+        answer = detail if is_redirect else failure or (status and str(status))
+        chain.append(Hop(url, unpack(answer)))
         if not (is_redirect and target):
             break
         url = target

@@ -8,11 +8,12 @@ from crawler.explain.spelling import Match
 from crawler.exporters.markup import format_time
 from crawler.exporters.profiles import PROFILES
 from crawler.hashing import url_key
+from crawler.i18n import unpack
 from crawler.judge.url_filter import UrlFilter
 from crawler.reasons import Reason, Verdict
+from crawler.site.families import family_of
 from crawler.store import link_depths, pages, pushes, traps
 from crawler.store.pages import Rendered, Seeded
-from crawler.site.families import family_of
 from crawler.urls.rules import LONGEST_KEPT
 
 
@@ -56,6 +57,7 @@ class Evidence:
         if row is None:
             return
         about.title, about.status, about.checked_at, about.failure, about.failing_since = row[:5]
+        about.failure = unpack(about.failure)
         about.dead_since, about.canonical_ignored, about.in_sitemap = row[5:8]
         seeded, rendered, reason, target = row[8:]
         about.seed = seeded == Seeded.BY_USER
@@ -91,7 +93,7 @@ class Evidence:
             removal = db.row(query, profile, url_key(self._url))
             listing.removed_at, listing.removed_for = removal or (None, None)
         if verdict:
-            listing.reason, listing.detail = str(verdict[0]), verdict[1]
+            listing.reason, listing.detail = str(verdict[0]), unpack(verdict[1])
             listing.instead = self._instead(listing)
         return listing
 

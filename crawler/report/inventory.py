@@ -1,6 +1,6 @@
 """The tables that only inform: what changed, what was left out, what waits, and the files."""
 
-from crawler.i18n import _
+from crawler.i18n import _, unpack
 from crawler.push.wording import engine_name
 from crawler.reasons import Reason
 from crawler.report.selection import listed_pages, select
@@ -43,7 +43,7 @@ def left_out_table(survey: Survey, counts: dict[Reason, int]) -> Table:
             *(survey.profile, reason.value, max(_MOST_FOR_A_REASON, MOST_ROWS // len(counts))),
         )
         cells += (
-            [Link(url), reason.label, detail, parent and Link(parent)]
+            [Link(url), reason.label, unpack(detail), parent and Link(parent)]
             for url, detail, parent in sorted(rows)
         )
     return Table(

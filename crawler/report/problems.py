@@ -3,7 +3,7 @@
 from crawler.clock import clock_time
 from crawler.explain.advice import IGNORED_CANONICALS
 from crawler.explain.chains import is_loop, redirect_chain
-from crawler.i18n import _
+from crawler.i18n import _, unpack
 from crawler.reasons import Reason
 from crawler.report.selection import listed_pages, select
 from crawler.report.survey import Survey
@@ -30,7 +30,7 @@ def _held(survey: Survey) -> Table:
         _("Removals that were held back"),
         _("These are still listed. If they are really gone, run again with --accept-changes."),
         [_("URL"), _("Reason"), _("Evidence")],
-        [(Link(url), Reason(reason).label, detail) for url, reason, detail in rows],
+        [(Link(url), Reason(reason).label, unpack(detail)) for url, reason, detail in rows],
         total,
     )
 
@@ -43,7 +43,7 @@ def _broken(survey: Survey) -> Table:
     )
     query = f"SELECT page_id, reason, detail FROM verdicts WHERE profile = ? AND page_id {db.among}"
     answers = {
-        id: detail or Reason(reason).label
+        id: unpack(detail) or Reason(reason).label
         for id, reason, detail in db.rows(query, survey.profile, db.numbers(worst))
     }
 

@@ -9,7 +9,7 @@ from crawler.chunks import chunks
 from crawler.explain.chains import redirect_chain
 from crawler.exporters.markup import format_time
 from crawler.exporters.profiles import PROFILES
-from crawler.i18n import _
+from crawler.i18n import _, unpack
 from crawler.printable import printable
 from crawler.reasons import Reason
 from crawler.report.alarms import alarms, other_findings
@@ -145,9 +145,11 @@ class _Sheet:
                 detail = " -> ".join(f"{hop.url} ({hop.answer or '?'})" for hop in hops)
             elif "canonical_ignored" in flags and not detail:
                 detail = self._db.value("SELECT target FROM answers WHERE page_id = ?", id)
+            if detail := detail or failure:
+                detail = unpack(detail)
             yield (
                 *(url, "listed" if run else "not_listed", change, " ".join(flags), reason),
-                *(labels[reason], _text(detail or failure), status, _text(title), depth),
+                *(labels[reason], _text(detail), status, _text(title), depth),
                 lastmod and format_time(lastmod, profile),
                 *((holders[id], survey.broken.counts[id]) if holders else (parent, "")),
                 push,

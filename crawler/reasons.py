@@ -64,6 +64,11 @@ class Reason(StrEnum):
         )
 
     @property
+    def is_chosen(self) -> bool:
+        """The user's own rules leave the page out."""
+        return self in (Reason.EXCLUDED, Reason.NOT_INCLUDED, Reason.DROPPED)
+
+    @property
     def is_junk(self) -> bool:
         """The address works, but is no page of its own."""
         return self in (

@@ -98,9 +98,9 @@ class Summary:
     stand_ins: int = 0
     """Those of `failed` that gave a challenge, an error or a maintenance page."""
     false_404s: int = 0
-    """Pages that answered 404, and then otherwise when asked alone."""
+    """Pages that were caught answering 404 although they exist. Others may have."""
     concurrency_limit: int | None = None
-    """The requests in flight that the site was found to bear, if fewer than the option allows."""
+    """The requests in flight that the site was found to bear, once it has answered wrongly."""
 
     adopted_from: str | None = None
     """The start URL, where it redirected to another origin."""
@@ -108,6 +108,8 @@ class Summary:
     """Pages left out, by the glob that `--allow` takes."""
     ignored_canonicals: dict[str, int] = field(default_factory=dict)
     """Counts by cause: not_http, target_unlisted or home_page."""
+    unread_pagers: list[str] = field(default_factory=list)
+    """Globs of the lists whose pages a script turns, by addresses that cannot be read."""
     hash_routes: list[str] = field(default_factory=list)
     blocked_origins: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

@@ -1,6 +1,7 @@
 """The process that coordinates a run: it locks, plans, crawls, and alone guards and publishes."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
@@ -15,10 +16,11 @@ from crawler.crawl.feeder import Feeder
 from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.job import Job, options_hash_of
 from crawler.crawl.old_addresses import check_old_addresses
-from crawler.crawl.opening import make_plan, queue_seeds, read_seeds
+from crawler.crawl.opening import make_plan, queue_reported, queue_seeds, read_seeds
 from crawler.crawl.parameters import ParameterLearner
 from crawler.crawl.progress import ProgressMeter
 from crawler.crawl.role import RoleHost
+from crawler.crawl.second_look import SecondLook, is_walled_off, recall_limit
 from crawler.crawl.start import Start, Starter
 from crawler.errors import SitecombError
 from crawler.exporters.places import check_options
@@ -35,6 +37,9 @@ from crawler.workers.failure_detector import FailureDetector
 from crawler.workers.heartbeat import BEAT, Heartbeat
 from crawler.workers.pool import LocalPool, Pool
 from crawler.workers.processes import Standby
+
+_WALL_AFTER = 20
+"""Seconds after which a site that gives only stand-ins is given up."""
 
 
 class Coordinator:
@@ -100,16 +105,19 @@ class Coordinator:
             only = self._only if plan.quick else ()
             resumed = not only and passes.queue(db, plan, job.options_hash)
             queue_seeds(db, plan, job.url_filter.rules, self._seeds, only)
+            if not only:
+                queue_reported(db, plan, job.url_filter)
+            recall_limit(db, run_id, options.concurrency)
             return job, resumed
 
         job, resumed = session.commit(set_out)
-        await self._crawl(spider, job, start)
+        plan = job.plan
+        summary = Summary(plan.origin + plan.folder, quick=plan.quick, resumed=resumed)
+        await self._crawl(spider, job, start, summary)
         job.links.clear()  # Judging a large site has a use for that memory.
         await check_old_addresses(db, session, job.plan, options, fetcher, self._started)
         await spider.send_items(job)
 
-        plan = job.plan
-        summary = Summary(plan.origin + plan.folder, quick=plan.quick, resumed=resumed)
         if origin_of(start.typed) != plan.origin:
             summary.adopted_from = start.typed
         self._conclude(job, summary)
@@ -118,7 +126,7 @@ class Coordinator:
     def _conclude(self, job: Job, summary: Summary) -> None:
         db, plan = job.db, job.plan
         stop = runs.stopped(db, plan.run_id) or Stop.FINISHED
-        conclusion = Conclusion(db, plan, self.options, job.url_filter, stop, summary)
+        conclusion = Conclusion(db, plan, self.options, job.url_filter, stop, summary, self._output)
 
         def judge() -> SitecombError | None:
             try:
@@ -128,7 +136,7 @@ class Coordinator:
             return None
 
         def publish() -> None:
-            conclusion.publish(self._output, self._location.folder, self._extra_files or {})
+            conclusion.publish(self._location.folder, self._extra_files or {})
             passes.end(db, plan, stop)
             summary.seconds = round(time.monotonic() - self._started, 2)
             runs.end(db, plan.run_id, summary)
@@ -137,7 +145,7 @@ class Coordinator:
             raise error
         job.session.commit(publish)
 
-    async def _crawl(self, spider: RoleHost, job: Job, start: Start) -> None:
+    async def _crawl(self, spider: RoleHost, job: Job, start: Start, summary: Summary) -> None:
         db, plan = job.db, job.plan
         pool = self._pool(job)
         heartbeat, detector = (
@@ -149,12 +157,19 @@ class Coordinator:
         if start.response:
             feeder.responses[start.url] = start.response
 
+        look_for_wall_at = time.monotonic() + _WALL_AFTER
+
         def on_beat() -> None:
+            nonlocal look_for_wall_at
             for name in detector.release_dead():
                 pool.drop(name)
             meter.update()
             if time.monotonic() - self._started >= (self.options.max_time or float("inf")):
                 heartbeat.stop(Stop.MAX_TIME)
+            if time.monotonic() >= look_for_wall_at:
+                look_for_wall_at = math.inf
+                if not frontier.is_empty(db, plan.quick) and is_walled_off(job):
+                    heartbeat.stop(Stop.GAVE_UP)
             if plan.origin in job.hosts.soft_404s and not heartbeat.is_stopped:
                 pool.keep_up()
 
@@ -180,6 +195,11 @@ class Coordinator:
                 if plan.quick and not (self._only or heartbeat.is_stopped):
                     job.session.commit(partial(quick.queue_slice, db, plan))
                     await learner.crawl(until_empty)
+                if heartbeat.is_stopped:
+                    await _until_alone(db, plan.coordinator)
+                second_look = SecondLook(job, partial(learner.crawl, until_empty))
+                await second_look.run()
+                summary.false_404s = second_look.false_404s
                 if heartbeat.is_stopped:
                     await _until_alone(db, plan.coordinator)
                 heartbeat.stop(Stop.FINISHED)

@@ -1,7 +1,7 @@
 """The figures of a run's summary, read from the store."""
 
 from crawler.reasons import Reason
-from crawler.store import dead_links, frontier, results, runs, traps, warnings
+from crawler.store import dead_links, floods, frontier, results, runs, traps, warnings
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
@@ -21,9 +21,12 @@ def fill_in(summary: Summary, db: Database, plan: Plan, profile: str, stop: Stop
     summary.stopped = None if stop is Stop.FINISHED else stop.value
     summary.waiting = frontier.size(db, quick=False)
 
+    summary.floods = floods.summary(db)
+    summary.concurrency_limit = runs.concurrency_limit(db, run_id)
     summary.traps = dict.fromkeys(traps.confirmed(db), 0)
     summary.traps |= results.counts_by_detail(db, profile, Reason.TRAP)
     summary.ignored_canonicals = results.ignored_canonicals(db)
+    summary.unread_pagers = warnings.of(db, WarningKind.UNREAD_PAGER)
     summary.hash_routes = warnings.of(db, WarningKind.HASH_ROUTE)
     summary.blocked_origins = warnings.of(db, WarningKind.BLOCKED_ORIGIN)
     summary.warnings = warnings.of(db, WarningKind.WARNING) + warnings.of(db, WarningKind.REFUSAL)

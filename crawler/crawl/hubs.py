@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
+from crawler.site.families import family_of
 from crawler.store import hubs
 from crawler.store.database import Database
 from crawler.store.link_depths import HUB_FANOUT
@@ -16,20 +17,21 @@ _LATER_PAGE = re.compile(
     re.IGNORECASE,
 )
 _ENDING = re.compile(r"(?:[_-]1)?\.\w+$")
-_NUMBER = re.compile(r"\d+")
-_NAME = re.compile(r"(?<=[/=])[^/=.]++(?=(?:/|\.\w+)?$)")
 
 
 def first_pages(db: Database, checked_before: float, news_since: int, most: int) -> list[int]:
     """Pages that lately showed news, then lists by depth, then a few that only may be lists."""
     candidates = hubs.candidates(db, checked_before, news_since)
-    articles = _families_of_articles(db, {_family(page.url) for page in candidates})
+    articles = _families_of_articles(db, {family_of(page.url) for page in candidates})
     proven, lists, guesses = [], [], []
     for page in candidates:
         is_later = _LATER_PAGE.search(page.url)
         if (page.yielded_at or 0) > news_since:
             proven.append(page.id)
-        elif not (is_later or page.is_article) and _family(page.url) not in articles:
+        elif (
+            not (is_later or page.is_article or page.is_junk)
+            and family_of(page.url) not in articles
+        ):
             lists.append(page.id)
         elif page.links > HUB_FANOUT and (page.depth == 1 or not is_later):
             # In a menu, list-7.html may be section 7.
@@ -49,16 +51,12 @@ def next_pages(db: Database, page_id: int, link_ids: Collection[int], run_id: in
     return [id for is_other, *_, id in ranked if is_other == ranked[0][0]]
 
 
-def _family(url: str) -> str:
-    return _NUMBER.sub("0", _NAME.sub("*", url, count=1))
-
-
 def _families_of_articles(db: Database, families: Collection[str]) -> set[str]:
     """An article with related links leads to new pages too, but most of its kind do not."""
     members: Counter[str] = Counter()
     leading: Counter[str] = Counter()
     for url, fanout in hubs.fanouts(db):
-        if (family := _family(url)) in families:
+        if (family := family_of(url)) in families:
             members[family] += 1
             leading[family] += fanout >= HUB_FANOUT
     return {

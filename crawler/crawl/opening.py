@@ -8,7 +8,8 @@ from crawler.chunks import chunks
 from crawler.config.options import CrawlOptions
 from crawler.crawl.start import Start
 from crawler.i18n import _
-from crawler.store import frontier, metadata, pages, quarantine, runs, warnings
+from crawler.judge.url_filter import UrlFilter
+from crawler.store import dead_links, frontier, metadata, pages, quarantine, runs, warnings
 from crawler.store import plan as plans
 from crawler.store import seeds as seeded
 from crawler.store.database import Database
@@ -20,6 +21,9 @@ from crawler.store.warnings import WarningKind
 from crawler.urls.rules import UrlRules
 from crawler.urls.site import Site, origin_of, same_host, target_of
 from crawler.workers.credentials import secrets_by_mark
+
+_MOST_REPORTED = 50_000
+_MOST_REPORTED_WHEN_QUICK = 50
 
 
 class Seeds(NamedTuple):
@@ -101,3 +105,13 @@ def queue_seeds(
         known, new = pages.ensure(db, urls)
         seeded.mark(db, known + new, kind)
         frontier.add(db, known + new, Rank.START)
+
+
+def queue_reported(db: Database, plan: Plan, url_filter: UrlFilter) -> None:
+    """Request the addresses where an engine's spider got 404, if they are the site's."""
+    urls = dead_links.reported(db, _MOST_REPORTED_WHEN_QUICK if plan.quick else _MOST_REPORTED)
+    for chunk in chunks(urls):
+        refused = {url for url in chunk if url_filter.refusal_by_rules(url)}
+        dead_links.forget_reports(db, refused)
+        known, new = pages.ensure(db, [url for url in chunk if url not in refused])
+        frontier.add(db, known + new, Rank.QUICK if plan.quick else Rank.NEW)

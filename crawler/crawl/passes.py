@@ -37,7 +37,7 @@ def queue(db: Database, plan: Plan, options_hash: int) -> bool:
         frontier.add_unanswered(db, options_hash)
     else:
         metadata.put(db, "pass_began", plan.run_id)
-        frontier.add_known(db, rarely_since=now - 7 * DAY, dead_before=now - 30 * DAY)
+        frontier.add_known(db, options_hash, rarely_since=now - 7 * DAY, dead_before=now - 30 * DAY)
     metadata.put(db, "pass", Pass.UNDER_WAY)
     return resumed
 

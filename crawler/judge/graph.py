@@ -15,7 +15,7 @@ class Graph:
 
     def __init__(self, db: Database, start_id: int) -> None:
         self._db = db
-        size = pages.next_id(db)
+        size = self.size = pages.next_id(db)
         self._reached = bytearray(size)
         self._depth = array("i", [_NO_DEPTH]) * size
         self._parent = array("I", [0]) * size
@@ -46,6 +46,13 @@ class Graph:
             self._reached[id], self._depth[id], self._parent[id] = 1, depth, parent
             level.append(id)
             id, parent = self._redirects.get(id, 0), id
+
+    def reaches(self, id: int) -> bool:
+        return bool(self._reached[id])
+
+    def parent(self, id: int) -> int:
+        """The page before it on a shortest path, or 0."""
+        return self._parent[id]
 
     def unreached(self) -> "array[int]":
         return array("I", (id for id in link_depths.page_ids(self._db) if not self._reached[id]))

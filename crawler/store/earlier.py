@@ -7,24 +7,29 @@ from crawler.reasons import Reason
 from crawler.store.database import Database
 from crawler.store.pages import Answer
 
+_FIRST_ANSWER = 1
+"""No run has judged it yet, so it is no more to be trusted than the next."""
+
 
 def keep(db: Database, answers: Collection[Answer]) -> None:
     """Call it before these answers are saved and their pages are marked as checked."""
     if not answers:
         return
     rows = db.rows(
-        f"SELECT page_id, status, reason, target, sketch FROM answers WHERE page_id {db.among}",
+        f"SELECT page_id, status, reason, target, blocks, unassessed FROM answers"
+        f" WHERE page_id {db.among}",
         db.numbers(answer.page_id for answer in answers),
     )
     stored = {row[0]: row[1:] for row in rows}
     changed, missing = [], []
     for answer in answers:
         if old := stored.get(answer.page_id):
-            status, reason, target, sketch = old
+            status, reason, target, blocks, unassessed = old
             is_same = (status, reason, target) == (answer.status, answer.reason, answer.target)
-            if is_same and answer.sketch in (None, sketch):
+            if is_same and answer.blocks in (None, blocks):
                 continue
-            changed.append(answer.page_id)
+            if unassessed != _FIRST_ANSWER:
+                changed.append(answer.page_id)
         if answer.reason == Reason.NOT_FOUND:
             missing.append(answer.page_id)
     if missing:

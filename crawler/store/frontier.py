@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from crawler.store.database import Database
-from crawler.store.pages import WAS_ADVERTISED
+from crawler.store.dead_links import known_to_engines
 
 SUSPECT_AFTER = 2
 """A row that this many workers died holding is fetched alone, so that blame falls on one URL."""
@@ -53,23 +53,28 @@ def add(db: Database, ids: Iterable[int], rank: Rank) -> None:
     )
 
 
-def add_known(db: Database, rarely_since: int, dead_before: int) -> None:
+def add_known(db: Database, options_hash: int, rarely_since: int, dead_before: int) -> None:
     """Queue a full pass, oldest check first, so that runs cut short still reach every page.
 
-    Downloads, and links dead since `dead_before`, are skipped if checked since `rarely_since`.
+    Downloads that are not listed, and links dead since `dead_before`, are skipped if they were
+    checked since `rarely_since`.
     """
     _add_where(
         db,
         "coalesce(checked_at, 0) < ? OR quarantined = 1 OR NOT ("
-        f" (coalesce(reason, '') = 'not_html' AND status = 200 AND NOT {WAS_ADVERTISED})"
+        f" (coalesce(reason, '') = 'not_html' AND status = 200 AND options_hash = ?"
+        f"  AND NOT {known_to_engines(db)})"
         " OR id IN (SELECT page_id FROM dead_links WHERE since < ?))",
-        *(rarely_since, dead_before),
+        *(rarely_since, options_hash, dead_before),
     )
 
 
 def add_unanswered(db: Database, options_hash: int) -> None:
     """Queue the pages that have no answer which this run can use."""
-    condition = "quarantined = 1 OR options_hash <> ? OR coalesce(status, failing_since) IS NULL"
+    condition = (
+        "quarantined = 1 OR options_hash <> ?"
+        " OR (coalesce(status, failing_since) IS NULL AND skipped IS NULL)"
+    )
     _add_where(db, condition, options_hash)
 
 

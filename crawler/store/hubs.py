@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from crawler.reasons import Reason
 from crawler.store.database import Database
 from crawler.store.frontier import Rank
 from crawler.store.link_depths import HUB_FANOUT
@@ -11,12 +12,16 @@ from crawler.store.pages import SCATTERED, Seeded
 _MENU_PAGES = 30
 _DEEPEST_LIST = 4
 
+# A list that is empty may get its first item.
+_JUNK = ", ".join(f"'{r}'" for r in Reason if r.is_junk and r is not Reason.EMPTY)
 _CANDIDATES = (
-    "SELECT id, url, depth, fanout, coalesce(length(targets), 0) / 4, yielded_at, article"
+    "SELECT id, url, depth, fanout, coalesce(length(targets), 0) / 4, yielded_at, article,"
+    f" EXISTS (SELECT 1 FROM verdicts WHERE profile IN ('baidu', 'google')"
+    f"  AND verdicts.page_id = id AND verdicts.reason IN ({_JUNK}))"
     " FROM pages JOIN link_depths ON link_depths.page_id = id"
     " LEFT JOIN answers ON answers.page_id = id LEFT JOIN links ON links.page_id = id"
     # A quarantined answer may be wrong, so it rules nothing out.
-    " WHERE (quarantined = 1 OR (fingerprint IS NOT NULL AND barren IS NULL))"
+    " WHERE (quarantined = 1 OR fingerprint IS NOT NULL) AND skipped IS NULL"
 )
 _WAS_REFUSED = "(checked_run IS NOT NULL AND status IS NULL AND failing_since IS NULL)"
 
@@ -29,6 +34,7 @@ class HubCandidate(NamedTuple):
     links: int
     yielded_at: int | None
     is_article: int | None
+    is_junk: bool
 
 
 def candidates(db: Database, checked_before: float, news_since: int) -> list[HubCandidate]:
@@ -89,7 +95,7 @@ def site_size(db: Database, first_new_id: int) -> int:
 
 
 def address_count(db: Database) -> int:
-    return int(db.value("SELECT count(*) FROM pages"))
+    return int(db.value("SELECT count(*) FROM pages WHERE skipped IS NULL"))
 
 
 def rechecked(db: Database, run_id: int, first_new_id: int) -> int:
@@ -104,7 +110,7 @@ def longest_unchecked(db: Database, run_id: int, count: int) -> list[int]:
         for kind in ("NOT", "")
         for id in db.column(
             f"SELECT id FROM pages LEFT JOIN answers ON page_id = id WHERE {kind} {_WAS_REFUSED}"
-            " AND coalesce(checked_run, 0) <> ?"
+            " AND skipped IS NULL AND coalesce(checked_run, 0) <> ?"
             f" ORDER BY coalesce(checked_run, 0), {SCATTERED} LIMIT ?",
             *(run_id, count),
         )

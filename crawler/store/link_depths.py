@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from crawler.store.database import Database
-from crawler.store.pages import WAS_ADVERTISED, Seeded
+from crawler.store.dead_links import known_to_engines
+from crawler.store.pages import Seeded
 
 HUB_FANOUT = 3
 """A page through which this many others are first reached is a list."""
@@ -51,7 +52,8 @@ def kept_unlinked(db: Database) -> Iterator[int]:
     One that was still to be requested gets its chance, though its link may have gone since.
     """
     rows = db.stream(
-        f"SELECT id FROM pages WHERE seeded <> {Seeded.NO} OR {WAS_ADVERTISED}"
+        f"SELECT id FROM pages WHERE seeded <> {Seeded.NO} OR {known_to_engines(db)}"
+        " OR key IN (SELECT key FROM reported_missing)"
         " OR id IN (SELECT page_id FROM dead_links)"
         " OR id IN (SELECT page_id FROM verdicts WHERE reason = 'unchecked')"
     )

@@ -22,7 +22,7 @@ class RunStatus(StrEnum):
 
 
 class Stop(StrEnum):
-    """Why a run asks for no more pages."""
+    """Why a run requests no more pages."""
 
     FINISHED = "finished"
     MAX_PAGES = "max_pages"
@@ -35,6 +35,12 @@ class Tally(NamedTuple):
     unchanged: int = 0
     failures: int = 0
     bytes: int = 0
+
+
+class Growth(NamedTuple):
+    started_at: int
+    quick: bool
+    added: int
 
 
 @dataclass(frozen=True)
@@ -172,3 +178,27 @@ def spend_rechecks(db: Database, run_id: int, count: int) -> bool:
     """False if too few are left."""
     query = "UPDATE runs SET rechecks = rechecks - ? WHERE id = ? AND rechecks >= ?"
     return bool(db.execute(query, count, run_id, count))
+
+
+def concurrency_limit(db: Database, run_id: int) -> int | None:
+    limit: int | None = db.value("SELECT concurrency_limit FROM runs WHERE id = ?", run_id)
+    return limit
+
+
+def limit_concurrency(db: Database, run_id: int, limit: int | None) -> None:
+    """Every worker obeys it from its next check-in."""
+    db.execute("UPDATE runs SET concurrency_limit = ? WHERE id = ?", limit, run_id)
+
+
+def note_growth(db: Database, run_id: int, added: int) -> None:
+    db.execute("UPDATE runs SET growth = ? WHERE id = ?", added, run_id)
+
+
+def growth(db: Database, since: int) -> list[Growth]:
+    """Oldest first, and the last run's however old it is."""
+    rows = db.rows(
+        "SELECT started_at, quick, growth FROM runs WHERE growth IS NOT NULL AND (started_at >= ?"
+        " OR id = (SELECT max(id) FROM runs WHERE growth IS NOT NULL)) ORDER BY id",
+        since,
+    )
+    return list(map(Growth._make, rows))

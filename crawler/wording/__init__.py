@@ -34,7 +34,7 @@ def summary_lines(summary: Summary) -> list[str]:
 
 
 def headline(summary: Summary) -> str:
-    if summary.hold:
+    if not summary.is_published:
         return _("{site}: held back, because the result looks wrong.").format(site=summary.site)
     return ngettext(
         "{site}: {listed:,} URL listed ({added:,} added, {changed:,} changed, "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from shlex import quote
 
-from crawler.i18n import N_, _
+from crawler.i18n import N_, _, ngettext
 from crawler.reasons import Reason
 from crawler.summary import Hold, Summary
 
@@ -31,8 +31,9 @@ _HOLDS: dict[str, str] = {
     Hold.REMOVALS: N_("Held back: too many of the published URLs would be removed ({count:,})."),
     Hold.FAILURES: N_("Held back: over half of the known pages failed ({count:,})."),
     Hold.CHALLENGE: N_(
-        "Held back: most pages ({count:,}) are one near-empty page, like a firewall's challenge. "
-        "Let sitecomb through, with --user-agent, --header or --resolve if need be."
+        "Held back: the site gives a firewall's challenge, an error or a maintenance page in the "
+        "place of its own pages ({count:,}). If it is a firewall, "
+        "let sitecomb through, with --user-agent, --header or --resolve if need be."
     ),
     Hold.APP_SHELL: N_(
         "Held back: the start page is an empty app shell that needs JavaScript. "
@@ -44,6 +45,8 @@ _HOLDS: dict[str, str] = {
 def hold_lines(summary: Summary) -> list[str]:
     if not summary.hold:
         return []
+    if summary.hold == Hold.FLOOD:
+        return list(_flood_lines(summary))
     gave_up = summary.stopped == "gave_up" and summary.hold == Hold.FAILURES
     lines = [
         _("Held back: the site kept failing. Check that it is up and lets sitecomb through.")
@@ -60,9 +63,28 @@ def hold_lines(summary: Summary) -> list[str]:
         if any(file.changed for file in summary.files)
         else _("No published file was changed.")
     )
-    if gave_up:
+    if gave_up or (summary.stand_ins and summary.hold == Hold.CHALLENGE):
         return lines
     return [*lines, _("If the result is right, run again with --accept-changes to publish it.")]
+
+
+def _flood_lines(summary: Summary) -> Iterator[str]:
+    linked, named = _("{count:,} like {glob}, linked from {url}"), _("{count:,} like {glob}")
+    yield from _listing(
+        _("Held back: a flood of new pages ({count:,}). The rest of the run was published.").format(
+            count=summary.hold_count
+        ),
+        [
+            (linked if flood.source else named).format(
+                count=flood.pages, glob=flood.pattern, url=flood.source
+            )
+            for flood in summary.floods
+        ],
+    )
+    yield _(
+        "If they are not yours, the site has been hacked: remove them and the links to them. "
+        "If they are, run again with --accept-changes to publish them."
+    )
 
 
 def finding_lines(summary: Summary) -> list[str]:
@@ -75,21 +97,34 @@ def _about_the_pass(summary: Summary) -> Iterator[str]:
         yield message.format(start=summary.adopted_from, site=summary.site)
     if summary.stopped:
         yield _(_STOPS[summary.stopped]).format(count=summary.waiting)
-    if summary.failed and not summary.hold:
+    if summary.failed and summary.is_published:
         yield _(
             "Pages that failed: {count:,}. Those that were listed stay listed for now, "
             "and later runs try them again."
         ).format(count=summary.failed)
+    if summary.stand_ins and summary.is_published:
+        yield _(
+            "Of those, {count:,} gave a firewall's challenge, an error or a maintenance page. "
+            "If such a page is real, name it with --allow."
+        ).format(count=summary.stand_ins)
+    if summary.false_404s:
+        yield _("The site answered 404 for pages that exist, so those were requested again.")
+    if summary.concurrency_limit:
+        message = _("The site gives wrong answers when it is busy. Requests at once: {count}.")
+        yield message.format(count=summary.concurrency_limit)
 
 
 def _about_the_site(summary: Summary) -> Iterator[str]:
-    trap = _("{count:,} left out; --allow {glob}")
+    traps = sorted(summary.traps.items(), key=lambda pair: -pair[1])
     yield from _listing(
-        _("Traps were cut short. If one holds real pages, run with the option beside it:"),
-        [
-            trap.format(count=count, glob=quote(glob))
-            for glob, count in sorted(summary.traps.items(), key=lambda pair: -pair[1])
-        ],
+        _("Traps were cut short:"), [_trap_line(glob, count) for glob, count in traps]
+    )
+    yield from _listing(
+        _(
+            "A script turns the pages of these lists, and its addresses cannot be read. "
+            "Name the later pages with --seeds, or run with:"
+        ),
+        [f"--render-only {quote(glob)}" for glob in summary.unread_pagers],
     )
     for cause, count in summary.ignored_canonicals.items():
         yield _(_CANONICALS[cause]).format(count=count)
@@ -103,6 +138,19 @@ def _about_the_site(summary: Summary) -> Iterator[str]:
         _("Rendered pages were kept from other origins. If they need one, run with:"),
         [f"--render-allow {quote(origin)}" for origin in summary.blocked_origins],
     )
+
+
+def _trap_line(glob: str, count: int) -> str:
+    if count:
+        message = ngettext(
+            "{glob} has no end, and {count:,} of its addresses was left out.",
+            "{glob} has no end, and {count:,} of its addresses were left out.",
+            count,
+        )
+    else:
+        message = _("{glob} has no end, so its further links were not followed.")
+    remedy = _("If they are real pages, run with --allow {glob}").format(glob=quote(glob))
+    return message.format(glob=glob, count=count) + " " + remedy
 
 
 def _listing(title: str, entries: list[str]) -> Iterator[str]:

@@ -1,26 +1,20 @@
 """A bad night changes no file, and leaves no trace in those of the next good one."""
 
 import secrets
+import shutil
 
 import pytest
 
 from tests.support.pages import articles, error, file, html, page, prose, redirect
 from tests.support.site import Answer
-
-NOINDEX = '<meta name="robots" content="noindex">'
-
-
-def challenge(_visit):
-    token = secrets.token_hex(8)
-    return file(f"<title>安全检查</title><p>正在验证您的浏览器，编号 {token}</p>", "text/html")
-
+from tests.support.stand_ins import NOINDEX, challenge
 
 # What every page but the start page answers, and the hold that it causes.
 BAD_NIGHTS = {
     "forbidden": (error(403), "failures"),
     "gone": (error(404), "removals"),
     "noindex": (page(head=NOINDEX), "removals"),
-    "not_html": (file("<?php echo 1;"), "removals"),
+    "not_html": (file("<?php echo 1;"), "challenge"),
     "blank": (file("", "text/html"), "any"),
     "challenge": (challenge, "any"),
     "challenge_with_link": (page("/notice", text="请完成验证"), "challenge"),
@@ -29,9 +23,9 @@ BAD_NIGHTS = {
         "challenge",
     ),
     "to_home": (redirect("/", 302), "removals"),
-    "to_notice": (redirect("/notice", 302), "removals"),
+    "to_notice": (redirect("/notice", 302), "challenge"),
     "to_login": (lambda visit: redirect(f"/notice?from={visit.target}", 302), "any"),
-    "parked": (page("/notice", text=prose("for sale", 40)), "removals"),
+    "parked": (page("/notice", text=prose("for sale", 40)), "challenge"),
     "staging_canonical": (page(head='<link rel="canonical" href="//staging.test/">'), "removals"),
 }
 
@@ -110,7 +104,14 @@ def test_news_seen_on_a_held_night_is_found_again_behind_a_304(site, crawl):
 
 @pytest.mark.parametrize(
     ("pages", "deleted", "hold"),
-    [(12, 9, None), (49, 10, None), (48, 10, "removals"), (99, 20, None), (99, 21, "removals")],
+    [
+        (12, 6, None),
+        (12, 7, "removals"),
+        (49, 10, None),
+        (48, 10, "removals"),
+        (99, 20, None),
+        (99, 21, "removals"),
+    ],
 )
 def test_threshold_of_removals(site, crawl, pages, deleted, hold):
     site.routes = articles(pages)
@@ -216,3 +217,35 @@ def test_short_real_pages_are_no_challenge(site, crawl):
                 html("/", text=text), headers={"Content-Type": "text/html"}
             )
         assert crawl(1).listed == 21
+
+
+def test_small_site_may_move_or_be_narrowed_by_its_owner(site, crawl):
+    site.routes = articles(4)
+    crawl()
+    for number in range(4):
+        site.routes |= {f"/post/{number}": redirect(f"/a/{number}"), f"/a/{number}": page()}
+    assert crawl(1).removed == 4
+    assert crawl(1, exclude="/a/*").listed == 1
+
+
+@pytest.mark.parametrize("form", ["xml", "txt"])
+@pytest.mark.parametrize("home", [page(), challenge], ids=["no_links", "challenge"])
+def test_without_state_the_files_are_compared(site, crawl, form, home):
+    site.routes = articles(30)
+    crawl(format=form)
+    files = crawl.files()
+    shutil.rmtree(crawl.state)
+    site.routes["/"] = home
+    for _night in range(4):
+        crawl(1, hold="any", format=form)
+        assert crawl.files() == files
+    site.routes = articles(30)
+    assert crawl(1, format=form).listed == 31
+
+
+def test_without_state_a_pass_may_take_several_runs(site, crawl):
+    site.routes = articles(30)
+    crawl()
+    shutil.rmtree(crawl.state)
+    crawl(max_pages=16, hold="removals")
+    assert crawl(max_pages=20).listed == 31

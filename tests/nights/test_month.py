@@ -1,32 +1,45 @@
-"""Thirty nights on a changing site, with the published files checked against the truth."""
+"""Thirty nights on a changing site, good and bad, with files and pushes checked against the truth.
+
+SITECOMB_TEST_SEEDS=20 runs more months.
+"""
 
 import json
+import os
 import random
 import secrets
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from tests.support.pages import error, page, prose, redirect
+import pytest
+
+from crawler.config.keys import PushKeys
+from crawler.push.run import push
+from crawler.store.location import locate, stored_keys
+from tests.support.pages import error, in_turn, page, prose, redirect
+from tests.support.stand_ins import NOINDEX, STAND_INS, with_gate
 
 FIRST_DAY = date(2026, 3, 1)
 PER_LIST = 10
-OUTAGE, FIREWALL = 9, 19
+SHARES = (0.01, 0.05, 0.18, 0.4, 0.6)
+MISHAPS = (*STAND_INS, "false_404", "status_405", "outage")
 
 
 @dataclass
 class Post:
+    title: str
     text: str
-    lastmod: date | None
-    states_date: bool
+    stated: date | None
+    is_edited: bool = False
+    """Since its lastmod last moved."""
 
     def answer(self, _visit):
-        data = json.dumps({"@type": "Article", "dateModified": str(self.lastmod)})
-        if self.states_date:
-            return page(
-                "/", text=self.text, head=f'<script type="application/ld+json">{data}</script>'
-            )
-        noise = f"<aside>{prose(secrets.token_hex())}</aside>"
-        return page("/", text=f"{self.text}</p><p>阅读 {secrets.randbelow(9999)}", body=noise)
+        if self.stated:
+            data = json.dumps({"@type": "Article", "dateModified": str(self.stated)})
+            head = f'<script type="application/ld+json">{data}</script>'
+            return page("/", title=self.title, text=self.text, head=head)
+        noise = f"<aside>{prose(secrets.token_hex(), 2)}</aside>"
+        text = f"{self.text}</p><p>阅读 {secrets.randbelow(9999)}"
+        return page("/", title=self.title, text=text, body=noise)
 
 
 class Blog:
@@ -41,23 +54,23 @@ class Blog:
         return f"/post/{self.count}.html"
 
     def write(self):
-        states_date = self.dice.random() < 0.5
-        text = prose(self.dice.random())
-        self.posts[self.new_path()] = Post(text, self.today if states_date else None, states_date)
+        title, text = prose(self.dice.random(), 1), prose(self.dice.random())
+        stated = self.today if self.dice.random() < 0.5 else None
+        self.posts[self.new_path()] = Post(title, text, stated)
 
     def live_a_day(self, published):
         """Only published posts are altered: of the others, a crawler cannot know the past."""
         old = [path for path in self.posts if path in published]
         edited, also_edited, deleted, moved = self.dice.sample(old, 4)
         for post in (self.posts[edited], self.posts[also_edited]):
-            post.text, post.lastmod = prose(self.dice.random()), self.today
+            post.text, post.is_edited = prose(self.dice.random()), True
+            post.stated = post.stated and self.today
         if self.dice.random() < 0.6:
             del self.posts[deleted]
             self.deleted.add(deleted)
         if self.dice.random() < 0.4:
             self.moved[moved] = self.new_path()
-            post = self.posts[self.moved[moved]] = self.posts.pop(moved)
-            post.lastmod = post.lastmod if post.states_date else None
+            self.posts[self.moved[moved]] = self.posts.pop(moved)
         for _ in range(self.dice.randint(1, 4)):
             self.write()
 
@@ -66,45 +79,74 @@ class Blog:
         # The number of list pages is fixed, and the last takes the rest.
         paths = ["/", *(f"/page/{number}/" for number in range(2, 6))]
         shares = [newest[n * PER_LIST : (n + 1) * PER_LIST if n < 4 else None] for n in range(5)]
-        return {path: page(*shares[n], *paths[n + 1 : n + 2]) for n, path in enumerate(paths)}
+        return {
+            path: page("/order", *shares[n], *paths[n + 1 : n + 2]) for n, path in enumerate(paths)
+        }
 
     def routes(self):
         posts = {path: post.answer for path, post in self.posts.items()}
-        return self.lists() | posts | {old: redirect(new) for old, new in self.moved.items()}
+        redirects = {old: redirect(new) for old, new in self.moved.items()}
+        return self.lists() | posts | redirects | {"/order": page("/", head=NOINDEX)}
 
-    def lastmods(self):
-        posts = {path: post.lastmod and str(post.lastmod) for path, post in self.posts.items()}
-        return dict.fromkeys(self.lists()) | posts
+    def spoiled(self, mishap, share):
+        routes = self.routes()
+        paths = sorted({*routes, *self.deleted})
+        for path in self.dice.sample(paths, max(1, round(share * len(paths)))):
+            routes[path] = (
+                STAND_INS.get(mishap)
+                or {
+                    "false_404": in_turn(error(404), routes.get(path, error(404))),
+                    "status_405": error(405),
+                    "outage": error(503, {"Retry-After": "3600"}),
+                }[mishap]
+            )
+        return routes
+
+    def check_dates(self, before, now, is_complete):
+        for path, lastmod in now.items():
+            if (post := self.posts.get(path)) is None:
+                assert lastmod == before.get(path), path
+            elif path not in before:
+                assert lastmod == (post.stated and str(post.stated)), path
+                post.is_edited = False
+            elif lastmod != before[path] or (post.is_edited and is_complete):
+                assert post.is_edited, path
+                assert lastmod == str(post.stated or self.today), path
+                post.is_edited = False
 
 
-def test_thirty_nights(site, crawl):
-    blog, site.etags = Blog(seed=1), True
-    not_found, options = site.fallback, {"format": "both", "max_urls_per_file": 50}
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SITECOMB_TEST_SEEDS", "2"))))
+def test_thirty_nights(site, crawl, baidu, seed):
+    blog, site.etags, site.fallback = Blog(seed), seed % 2, with_gate(site.fallback)
+    options = {"format": "both", "max_urls_per_file": 50}
     for night in range(30):
         blog.today = FIRST_DAY + timedelta(night)
-        before, files = crawl.listed(), crawl.files()
-        if night in (OUTAGE, FIREWALL):
-            blog.write()
-            challenge = page("/captcha", text="正在验证您的浏览器")
-            down = error(503, {"Retry-After": "300"})
-            site.routes = {"/robots.txt": not_found, "/": blog.routes()["/"]}
-            site.routes |= dict.fromkeys(before - {"/"}, down if night == OUTAGE else challenge)
-            site.fallback = not_found if night == OUTAGE else challenge
-            crawl(1, hold="any", **options)
-            assert crawl.files() == files
-            continue
+        before, files, dead_before = crawl.lastmods(), crawl.files(), crawl.lines("dead-links.txt")
+        is_quick = blog.dice.random() < 0.4 and night % 4 != 0
+        mishap = blog.dice.choice(MISHAPS) if night % 4 and blog.dice.random() < 0.6 else None
         if night:
             blog.live_a_day(before)
-        site.routes, site.fallback = blog.routes(), not_found
-        summary, truth = crawl(min(night, 1), **options), blog.lastmods()
-        assert crawl.lastmods() == truth, f"night {night}"
-        in_txt = [
-            url
-            for name in crawl.files()
-            if name.startswith("sitemap") and name.endswith("txt")
-            for url in crawl.lines(name)
-        ]
-        assert sorted(in_txt) == sorted(truth)
-        assert crawl.lines("dead-links.txt") == sorted(blog.deleted)
-        assert summary.added == len(truth.keys() - before)
-        assert summary.removed == len(before - truth.keys())
+        site.routes = blog.spoiled(mishap, blog.dice.choice(SHARES)) if mishap else blog.routes()
+        print(f"Night {night}: quick {is_quick}, {mishap}")
+        if mishap in ("outage", "redirect_to_another_host"):
+            site.routes["/"] = blog.routes()["/"]  # Or the run would fail before it began.
+        summary = crawl(min(night, 1), hold=mishap and "perhaps", quick=is_quick, **options)
+
+        listed, dead = crawl.lastmods(), crawl.lines("dead-links.txt")
+        live, is_complete = {*blog.lists(), *blog.posts}, not (mishap or is_quick)
+        if summary.hold and summary.holds_in_a_row < 3:
+            assert crawl.files() == files
+        assert live & before.keys() <= listed.keys() <= live | before.keys()
+        assert set(dead_before) <= set(dead) <= blog.deleted
+        if is_complete:
+            assert (listed.keys(), dead) == (live, sorted(blog.deleted))
+        blog.check_dates(before, listed, is_complete)
+        texts = (name for name in crawl.files() if name.startswith("sitemap") and "txt" in name)
+        assert sorted(url for name in texts for url in crawl.lines(name)) == sorted(listed)
+        assert summary.added == len(listed.keys() - before.keys())
+        assert summary.removed == len(before.keys() - listed.keys())
+
+        baidu.quota, already = 10, len(baidu.accepted)
+        push(locate(str(crawl.state), *stored_keys(str(crawl.state))), PushKeys.load())
+        assert set(baidu.accepted[already:]) <= set(map(site.url, listed))
+    assert len(set(baidu.accepted)) == len(baidu.accepted) > 100

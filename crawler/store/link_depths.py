@@ -53,7 +53,7 @@ def kept_unlinked(db: Database) -> Iterator[int]:
     """
     rows = db.stream(
         f"SELECT id FROM pages WHERE seeded <> {Seeded.NO} OR {known_to_engines(db)}"
-        " OR key IN (SELECT key FROM reported_missing)"
+        " OR feed_id IS NOT NULL OR key IN (SELECT key FROM reported_missing)"
         " OR id IN (SELECT page_id FROM dead_links)"
         " OR id IN (SELECT page_id FROM verdicts WHERE reason = 'unchecked')"
     )

@@ -138,7 +138,7 @@ def _those(db: Database, condition: str, ids: Iterable[int]) -> set[int]:
 
 def named(db: Database, ids: Iterable[int]) -> set[int]:
     """Those that need no link: seeds, and what the site's own sitemap names."""
-    return _those(db, f"(seeded <> {Seeded.NO} OR sitemap_id IS NOT NULL)", ids)
+    return _those(db, f"(seeded <> {Seeded.NO} OR coalesce(sitemap_id, feed_id) IS NOT NULL)", ids)
 
 
 def listed(db: Database, ids: Iterable[int]) -> set[int]:

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
 from turbohtml import Element
 
+from crawler.clock import BEIJING
 from crawler.page.dates.layout import Layout, line_around, squeezed
 from crawler.page.dates.written import find_dates, read_value
-from crawler.page.times import plausible
+from crawler.page.times import parse_time, plausible
 
 # These run over the whole page, so each starts with fixed characters, which is fastest.
 _BESIDE_A_YEAR = r"(?:\s?[-/.年년]\s?[0-9]|(?<=[\s\0,./-]....)(?![0-9]))"
 _YEARS = [re.compile(year + _BESIDE_A_YEAR) for year in ("20[0-9][0-9]", "199[5-9]")]
 _SHORT_YEARS = {mark: re.compile(rf"\{mark}[0-9][0-9]?\{mark}[0-9]") for mark in "-/."}
+_SHORT_YEARS["("] = _NO_YEAR = re.compile(r"\(([01][0-9])-([0-3][0-9])\)")
+_UNDER_A_YEAR_AGO = re.compile(r"[0-9]\s?(?:个?月|周|天|小时|分钟|秒)前$")
 _LIKE_A_DATE = re.compile(
     r"""[0-9] (?: \s?[-/.年년]\s?[0-9][0-9]?\s?[-/.月월]\s?[0-9]
                 | [^0-9]{0,20}?[\s,./-](?:19|20)[0-9][0-9] )""",
@@ -66,6 +70,7 @@ class DateFinder:
             text = strings[index].strip()
             if len(text) < _LONGEST_TEXT and (
                 _LIKE_A_DATE.search(text)
+                or (indexes is not None and _NO_YEAR.search(text))
                 or (len(text) <= _LONGEST_PART and _LIKE_A_PART.fullmatch(text))
             ):
                 found.append(index)
@@ -123,6 +128,8 @@ class DateFinder:
     def _in_text(self, at: int) -> list[ShownDate]:
         text = squeezed(self._layout.strings[at])
         dates = list(islice(find_dates(text, self._language), 3))
+        if not dates and (day := _NO_YEAR.search(text)):
+            return self._within_a_year(at, day)
         if not dates:
             return self._in_parts(at, text) if len(text) <= _LONGEST_PART else []
         before, after = line_around(self._layout.texts[at])
@@ -136,6 +143,17 @@ class DateFinder:
             )
             for date in dates
         ]
+
+    def _within_a_year(self, at: int, day: re.Match[str]) -> list[ShownDate]:
+        """The day in "8个月前 (05-03)" is the last such day."""
+        before, after = line_around(self._layout.texts[at])
+        before = f"{before} {day.string[: day.start()]}".strip()
+        if not _UNDER_A_YEAR_AGO.search(before[-12:]):
+            return []
+        year = datetime.fromtimestamp(self._now, BEIJING).year
+        times = (parse_time(f"{each}-{day[1]}-{day[2]}") for each in (year, year - 1))
+        past = [time for time in times if time and time <= self._now]
+        return [ShownDate(time, day[0], before, after, 0) for time in past[:1]]
 
     def _in_parts(self, at: int, text: str) -> list[ShownDate]:
         """A date whose day, month and year have elements of their own."""

@@ -74,7 +74,6 @@ class Listings:
 def _copied_from(page: PageState) -> dict[str, Any]:
     return {
         "article": page.article,
-        "fingerprint": page.fingerprint,
         "rendered": page.rendered,
         "device": page.device,
         "extras": page.extras,

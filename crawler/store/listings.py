@@ -24,7 +24,6 @@ class ListingRow(NamedTuple):
     article: int
     changed_at: int
     changed_run: int
-    fingerprint: int
     rendered: int
     device: str | None = None
     extras: str | None = None
@@ -46,7 +45,6 @@ class PageState(NamedTuple):
     depth: int | None
     article: int
     answered_at: int
-    fingerprint: int
     rendered: int
     device: str | None
     extras: str | None
@@ -60,7 +58,7 @@ class PageState(NamedTuple):
 _COLUMNS = ", ".join(ListingRow._fields)
 _LISTING = ", ".join(f"listings.{name}" for name in ListingRow._fields)
 _STATE = (
-    f"id, link_depths.depth, {_IS_ARTICLE}, answered_at, coalesce(answers.fingerprint, 0),"
+    f"id, link_depths.depth, {_IS_ARTICLE}, answered_at,"
     " answers.rendered, answers.device, answers.extras, answers.dates, answers.header_time,"
     " pages.sitemap_time, feed_time, answers.edited_part"
 )
@@ -135,7 +133,6 @@ def outdated(
     """The listings that differ from their pages, or have no date and might gain one."""
     differences = [
         "answers.edited_part IS NOT NULL",
-        "answers.fingerprint <> listings.fingerprint",
         "answers.rendered <> listings.rendered",
         f"{_IS_ARTICLE} <> listings.article",
         *(

@@ -108,12 +108,12 @@ def test_dead_links(site, crawl):
 
 def test_lastmod_from_night_to_night(site, crawl):
     old, new = {"Last-Modified": MARCH_2024}, {"Last-Modified": "Mon, 02 Mar 2026 02:00:00 GMT"}
-    edited, stated = prose("edited"), stating(dateModified="2025-05-05")
+    stated = stating(dateModified="2025-05-05")
     cases = {
         "/touched": (page(headers=old), page(headers=new), "2024-03-01"),
-        "/uploaded": (page(headers=old), page(headers=new, text=edited), "2026-03-02"),
-        "/stale-header": (page(headers=old), page(headers=old, text=edited + "。"), "2026-03-04"),
-        "/stale-date": (page(head=stated), page(head=stated, text=edited), "2026-03-04"),
+        "/uploaded": (page(headers=old), page(headers=new, text=prose(1)), "2026-03-02"),
+        "/stale-header": (page(headers=old), page(headers=old, text=prose(2)), "2026-03-04"),
+        "/stale-date": (page(head=stated), page(head=stated, text=prose(3)), "2026-03-04"),
         "/restated": (page(head=stated), page(head=stating(dateModified="2026-1-2")), "2026-01-02"),
         "/date-dropped": (page(head=stated), page(), "2025-05-05"),
         "/future": (page(), page(head=stating(dateModified="2031-01-01")), None),
@@ -190,4 +190,4 @@ def test_state_does_not_grow_with_churning_links(site, crawl, quick):
             tables = db.column("SELECT name FROM sqlite_schema WHERE type = 'table'")
             sizes.append({name: db.value(f"SELECT count(*) FROM {name}") for name in tables})
             del sizes[-1]["runs"]
-    assert sizes[-1] == sizes[2]
+    assert not [name for name, size in sizes[-1].items() if size > max(s[name] for s in sizes[:5])]

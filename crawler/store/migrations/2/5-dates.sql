@@ -7,6 +7,7 @@ CREATE INDEX pages_by_feed ON pages (feed_id) WHERE feed_id IS NOT NULL;
 
 -- The sources of a listing's date as last seen: one that has not changed gives no new date.
 ALTER TABLE listings DROP COLUMN stated;
+ALTER TABLE listings DROP COLUMN fingerprint;
 ALTER TABLE listings ADD COLUMN dates TEXT;
 ALTER TABLE listings ADD COLUMN header_time BIGINT;
 ALTER TABLE listings ADD COLUMN sitemap_time BIGINT;

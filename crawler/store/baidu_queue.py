@@ -16,7 +16,7 @@ from crawler.store.push_queue import (
     UNDER,
     PushQueue,
     Selection,
-    first_pass,
+    exploring_runs,
     prefix,
 )
 from crawler.store.visits import FETCHED_BY_BAIDU
@@ -82,7 +82,8 @@ class BaiduQueue(PushQueue):
             if selection.holds_backlog:
                 return
             yield _Tier(LISTED, f"NOT ({is_new}) AND {article}", _NEWEST, new)
-            yield _Tier(LISTED, f"l.article = 0 AND {rest}", f"l.first_depth, {_NEWEST}")
+            home_first = f"(l.first_depth = 0) DESC, ({is_new}) DESC, l.first_depth, {_NEWEST}"
+            yield _Tier(LISTED, f"l.article = 0 AND {rest}", home_first, new)
         yield _Tier(LISTED_BY_PAGE, _REMOVAL_HELD, _NEWEST)
 
     def _runs_within(self, seconds: int) -> list[int]:
@@ -91,7 +92,7 @@ class BaiduQueue(PushQueue):
             "SELECT id FROM runs WHERE coalesce(ended_at, started_at) > ?",
             int(time.time()) - seconds,
         )
-        return sorted(set(recent) - set(first_pass(self.db)))
+        return sorted(set(recent) - set(exploring_runs(self.db)))
 
     def holds(self, key: int) -> bool:
         query = f"SELECT 1 FROM {LISTED_BY_PAGE} AND {_WAITS} AND p.key = ?"

@@ -16,7 +16,7 @@ from crawler.store.push_queue import (
     UNDER,
     PushQueue,
     Selection,
-    first_pass,
+    exploring_runs,
     prefix,
 )
 
@@ -47,12 +47,12 @@ class ChangeQueue(PushQueue):
         if not self.selection.everything:
             done = (metadata.get(db, f"{engine}_done") or {}).get(self.profile, 0)
             self._done = max(self._done, done)
-        # The rest of a long first pass is no news, unless its date says so.
+        # A page that exploring turned up is no change, unless its date says so.
         self._changed = (
             f"l.changed_run > ? AND NOT (l.run = l.changed_run AND l.run {db.among}"
             f" AND coalesce(l.lastmod, 0) < ?) AND {_UNSENT}"
         )
-        self._first_pass = db.numbers(first_pass(db))
+        self._exploring = db.numbers(exploring_runs(db))
 
     def _find_start(self) -> _Baseline:
         """The site took the engine up when it first published a key, or else does so now."""
@@ -80,7 +80,7 @@ class ChangeQueue(PushQueue):
 
     @property
     def _for_changed(self) -> tuple[object, ...]:
-        return self.profile, self._done, self._first_pass, self._start.at, self.engine
+        return self.profile, self._done, self._exploring, self._start.at, self.engine
 
     @property
     def _for_removed(self) -> tuple[object, ...]:

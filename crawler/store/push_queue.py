@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from crawler.store import runs
 from crawler.store.database import Database
 from crawler.store.push_log import PushLog, QueuedUrl
 from crawler.store.push_marks import PushMark
@@ -14,9 +13,6 @@ LISTED_BY_PAGE = "pages p CROSS JOIN listings l WHERE l.page_id = p.id AND l.pro
 SENT = "SELECT 1 FROM pushes s WHERE s.engine = ? AND s.key = p.key"
 BARRED = f"coalesce(p.push_mark, -1) = {PushMark.NEVER}"
 UNDER = "substr(p.url, 1, ?) = ?"
-
-_FULL_HISTORY = 999
-"""With this many runs after the oldest, earlier ones may have been forgotten."""
 
 
 class Selection(NamedTuple):
@@ -61,16 +57,9 @@ class PushQueue(PushLog, ABC):
             db.execute(f"{sent} AND state <> 'accepted'", self.engine)
 
 
-def first_pass(db: Database) -> list[int]:
-    """The full runs that it took to see the whole site once. What they listed was not new."""
-    oldest, newest = db.rows("SELECT coalesce(min(id), 0), coalesce(max(id), 0) FROM runs")[0]
-    if oldest > 1 and newest - oldest >= _FULL_HISTORY:
-        return []
-    return db.column(
-        "SELECT id FROM runs WHERE quick = 0 AND id <= (SELECT coalesce(min(id), ?) FROM runs"
-        " WHERE quick = 0 AND status = 'done' AND coalesce(stopped, ?) = ?) ORDER BY id",
-        *(newest, runs.Stop.FINISHED.value, runs.Stop.FINISHED.value),
-    )
+def exploring_runs(db: Database) -> list[int]:
+    """Full runs of a first pass, or under wider options. What they listed was there before."""
+    return db.column("SELECT id FROM runs WHERE quick = 0 AND status = 'done' AND growth IS NULL")
 
 
 def prefix(origin: str) -> tuple[int, str]:

@@ -21,17 +21,16 @@ class Published:
         self.run = 0
         self.set(origin=self.origin, folder="/", profiles=["baidu"], public_url=self.origin + "/")
         self.set(indexnow_start=[0, 0])  # As after `push --all`.
-        self.next_run()
+        self.next_run(exploring=True)
 
     def set(self, **values):
         for name, value in values.items():
             metadata.put(self.db, name, value)
 
-    def next_run(self, status="done", stopped="finished", quick=0, days_ago=0):
+    def next_run(self, status="done", exploring=False, quick=0, days_ago=0):
         self.run = self.db.value(
-            "INSERT INTO runs (quick, status, stopped, started_at) VALUES (?, ?, ?, ?)"
-            " RETURNING id",
-            *(quick, status, stopped, int(time.time() - days_ago * 86400)),
+            "INSERT INTO runs (quick, status, growth, started_at) VALUES (?, ?, ?, ?) RETURNING id",
+            *(quick, status, None if exploring else 0, int(time.time() - days_ago * 86400)),
         )
 
     def url(self, path):

@@ -188,9 +188,8 @@ def test_only_what_changed_since_the_key_was_set_goes(crawl, site, indexnow, key
 
 
 def test_the_rest_of_a_first_pass_is_no_change(published, indexnow):
-    published.db.execute("UPDATE runs SET stopped = 'max_time'")
     published.set(indexnow_start=[1, 1000])
-    published.next_run()
+    published.next_run(exploring=True)
     published.add("/old", lastmod=900)
     published.add("/recent", lastmod=1100)
     assert pushed(published, indexnow) == ["/recent"]

@@ -38,16 +38,15 @@ def test_the_whole_order(published):
     set_rules(published, first="first", never=False)
     assert order(published) == [
         *("/first", "/newer", "/new", "/2024", "/no-longer-new", "/2023", "/undated"),
-        *("/", "/list", "/new-list", "/new-but-fetched", "/fetched"),
+        *("/", "/new-list", "/list", "/new-but-fetched", "/fetched"),
     ]
 
 
 def test_a_first_pass_over_several_runs_finds_nothing_new_but_a_quick_run_does(published):
-    published.db.execute("UPDATE runs SET stopped = 'max_time'")
     published.add("/recent", lastmod=900)
-    published.next_run(quick=1)
+    published.next_run(quick=1, exploring=True)
     published.add("/new")
-    published.next_run()
+    published.next_run(exploring=True)
     published.add("/archive", lastmod=100)
     assert order(published) == ["/new", "/recent", "/archive"]
 

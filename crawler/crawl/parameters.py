@@ -13,8 +13,8 @@ from crawler.crawl.job import Job
 from crawler.crawl.twins import TwinProber
 from crawler.site.parameters import (
     ENOUGH,
-    ParameterEvidence,
     Likeness,
+    ParameterEvidence,
     ParameterSurvey,
     contradicts,
     to_probe,
@@ -112,7 +112,7 @@ class ParameterLearner:
         """From the parameters of these pages. With `last_id` the crawl is still under way and
         much evidence is missing, so only tokens are judged."""
         survey = await self._survey(first_id, last_id)
-        found = self._evidence(survey, tokens_only=bool(last_id))
+        found = self._evidence(survey)
         if not (suspects := {evidence.parameter for evidence in found if evidence.is_suspect}):
             return False
         has_learned = False
@@ -124,15 +124,13 @@ class ParameterLearner:
     async def _survey(
         self, first_id: int, last_id: int | None, only: Collection[Parameter] | None = None
     ) -> ParameterSurvey:
-        survey = ParameterSurvey(self._plan.origin, only)
+        survey = ParameterSurvey(self._plan.origin, only, tokens_only=last_id is not None)
         for chunk in parameters.with_query(self._db, first_id, last_id):
             survey.add(chunk)
             await asyncio.sleep(0)  # The heartbeat must go on.
         return survey
 
-    def _evidence(
-        self, survey: ParameterSurvey, tokens_only: bool = False
-    ) -> Iterator[ParameterEvidence]:
+    def _evidence(self, survey: ParameterSurvey) -> Iterator[ParameterEvidence]:
         db, rules, now = self._db, self._job.url_filter.rules, time.time()
         decided = self._tried | {
             row.parameter
@@ -140,7 +138,7 @@ class ParameterLearner:
             if row.checked_run and (row.is_dropped or now - row.checked_at < _KEPT_FOR)
         }
         for parameter, group in survey.cases().items():
-            if parameter in decided or (tokens_only and not is_token(parameter.value)):
+            if parameter in decided:
                 continue
             cases = [
                 case
@@ -158,6 +156,8 @@ class ParameterLearner:
         parameter, witness = evidence.parameter, evidence.witness
         if len(evidence.against) >= ENOUGH:
             self._save(parameter, False, evidence.against[0].url)
+            return False
+        if self._mattered_nearby(parameter):
             return False
         needed = self._witnesses_needed(parameter)
         cases = evidence.same + evidence.against + evidence.unclear + evidence.untried
@@ -185,6 +185,19 @@ class ParameterLearner:
             return False
         self._save(parameter, True, min(found.url for found in agreeing.values()))
         return True
+
+    def _mattered_nearby(self, parameter: Parameter) -> bool:
+        """A list's filter has a scope for each mix of the others, and few are worth a try."""
+        path = parameter.scope.partition("?")[0]
+        kept = [
+            row
+            for row in parameters.learned(self._db)
+            if not row.is_dropped
+            and row.parameter != parameter
+            and row.parameter.name == parameter.name
+            and row.parameter.scope.partition("?")[0] == path
+        ]
+        return len(kept) >= 2 and not is_token(parameter.value)
 
     def _witnesses_needed(self, parameter: Parameter) -> int:
         """A token that went on other nights, or in other scopes, has shown most of it already."""

@@ -13,7 +13,7 @@ from crawler.page.blocks import PICTURE, TEASERS
 from crawler.page.model import Page
 from crawler.site.noise import main_slot
 from crawler.store.parameters import Known
-from crawler.urls.learned import ANY_OTHER, ANY_TOKEN, Occurrence, Parameter, occurrences
+from crawler.urls.learned import ANY_OTHER, ANY_TOKEN, Occurrence, Parameter, is_token, occurrences
 from crawler.urls.params import without_noise
 
 ENOUGH = 3
@@ -80,15 +80,20 @@ class ParameterEvidence(NamedTuple):
 class ParameterSurvey:
     """Collects the newest cases of each parameter that might go, or of `only` some."""
 
-    def __init__(self, origin: str, only: Collection[Parameter] | None = None) -> None:
+    def __init__(
+        self, origin: str, only: Collection[Parameter] | None = None, tokens_only: bool = False
+    ) -> None:
         self._origin, self._only = origin, only
+        self._is_wanted = _is_token_that_may_go if tokens_only else _may_go
         self._names: dict[Parameter, deque[ParameterCase]] = {}
         self._values: dict[Parameter, deque[ParameterCase]] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
 
     def add(self, pages: Iterable[Known]) -> None:
         for page in pages:
-            for found in occurrences(page.url, self._origin, _may_go) if page.is_page else ():
+            for found in (
+                occurrences(page.url, self._origin, self._is_wanted) if page.is_page else ()
+            ):
                 case = ParameterCase(found, page)
                 if (general := found.general) and not _IS_PAGING(general.name):
                     self._add(self._names, general, case)
@@ -116,6 +121,10 @@ class ParameterSurvey:
 
 def _may_go(pair: str) -> bool:
     return not _NEVER_DROPPED.match(pair)
+
+
+def _is_token_that_may_go(pair: str) -> bool:
+    return is_token(pair.partition("=")[2]) and _may_go(pair)
 
 
 def weigh(

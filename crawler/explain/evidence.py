@@ -1,20 +1,26 @@
 """All that one store holds about one URL."""
 
+from functools import cached_property
+
+from crawler.explain.advice import allow_overrides
 from crawler.explain.chains import redirect_chain
 from crawler.explain.files import files_holding
-from crawler.explain.model import Explanation, Listing, Push
+from crawler.explain.learned import learned_family
+from crawler.explain.model import DroppedParameter, Explanation, Listing, Push
 from crawler.explain.records import Records
 from crawler.explain.spelling import Match
 from crawler.exporters.markup import format_time
 from crawler.exporters.profiles import PROFILES
 from crawler.hashing import url_key
-from crawler.i18n import unpack
 from crawler.judge.url_filter import UrlFilter
+from crawler.logs import overview
 from crawler.reasons import Reason, Verdict
+from crawler.site.census import covers_listed
 from crawler.site.families import family_of
-from crawler.store import link_depths, pages, pushes, traps
+from crawler.store import evidence, link_depths, parameters, push_marks, pushes, traps, visits
 from crawler.store.pages import Rendered, Seeded
 from crawler.urls.rules import LONGEST_KEPT
+from crawler.urls.site import target_of
 
 
 class Evidence:
@@ -30,42 +36,48 @@ class Evidence:
             similar=found.similar,
         )
 
-    def explanation(self) -> Explanation:
-        about = self._about
+    def explanation(self, typed_url: str) -> Explanation:
+        about, db, url = self._about, self._db, self._url
         if self._id is not None:
             self._add_answer()
             self._add_place(self._id)
+        if self._url_filter.rules.tidy(url):
+            about.family = learned_family(db, url)
+            about.dropped_parameter = self._dropped_parameter(typed_url)
         about.profiles = [self._listing(profile) for profile in self._records.profiles]
         about.pushes = [
             Push(engine, state.value, pushed_at)
-            for engine, state, pushed_at in pushes.state_of(self._db, self._url)
-            if pushed_at or engine != pushes.BAIDU or pushes_to_baidu(self._records)
+            for engine, state, pushed_at in pushes.state_of(db, url)
+            if pushed_at or engine != pushes.BAIDU or self._records.pushes_to_baidu
         ]
+        about.push_barred = push_marks.is_barred(db, url_key(url))
+        about.spiders = visits.of_url(db, url) if overview.saved(db) else None
         return about
 
     def _add_answer(self) -> None:
-        about = self._about
-        row = self._db.row(
-            "SELECT title, status, checked_at, failure, failing_since, since, cause, documents.url,"
-            " seeded, rendered, reason, target FROM pages"
-            " LEFT JOIN answers ON answers.page_id = pages.id"
-            " LEFT JOIN dead_links ON dead_links.page_id = pages.id"
-            " LEFT JOIN ignored_canonicals ON ignored_canonicals.page_id = pages.id"
-            " LEFT JOIN documents ON documents.id = sitemap_id WHERE pages.id = ?",
-            self._id,
-        )
-        if row is None:
-            return
-        about.title, about.status, about.checked_at, about.failure, about.failing_since = row[:5]
-        about.failure = unpack(about.failure)
-        about.dead_since, about.canonical_ignored, about.in_sitemap = row[5:8]
-        seeded, rendered, reason, target = row[8:]
-        about.seed = seeded == Seeded.BY_USER
-        about.needs_javascript = rendered == Rendered.NEEDED
-        if reason == Reason.REDIRECT:
+        about, page = self._about, evidence.of_page(self._db, self._url)
+        about.title, about.status, about.checked_at = page.title, page.status, page.checked_at
+        about.failure, about.failing_since = page.failure, page.failing_since
+        about.dead_since, about.canonical_ignored = page.dead_since, page.canonical_ignored
+        about.in_sitemap, about.seed = page.sitemap, page.seeded == Seeded.BY_USER
+        about.by_script = bool(page.by_script)
+        about.needs_javascript = page.rendered == Rendered.NEEDED
+        about.article = None if page.is_article is None else bool(page.is_article)
+        if page.reason == Reason.REDIRECT:
             about.redirects = redirect_chain(self._db, self._url)
         else:
-            about.canonical = target
+            about.canonical = page.target
+
+    def _dropped_parameter(self, typed_url: str) -> DroppedParameter | None:
+        rules = self._url_filter.rules
+        url = rules.tidy(typed_url)
+        if not (url and (drop := rules.learned.first_drop(url, rules.keeps))):
+            return None
+        parameter, _occurrence = drop
+        proofs = {
+            row.parameter: row.example for row in parameters.learned(self._db) if row.checked_run
+        }
+        return DroppedParameter(parameter.name, proofs.get(parameter), target_of(url))
 
     def _add_place(self, page_id: int) -> None:
         about = self._about
@@ -78,24 +90,32 @@ class Evidence:
 
     def _listing(self, profile: str) -> Listing:
         db, listing = self._db, Listing(profile)
-        of_page = "WHERE profile = ? AND page_id = ?"
-        dated = db.row(f"SELECT lastmod, lastmod_source FROM listings {of_page}", profile, self._id)
-        verdict = db.row(f"SELECT reason, detail FROM verdicts {of_page}", profile, self._id)
-        if dated:
+        verdict = evidence.verdict_of(db, profile, self._id)
+        if date := evidence.date_of(db, profile, self._id):
             listing.listed = True
-            lastmod, listing.lastmod_source = dated
-            listing.lastmod = lastmod and format_time(lastmod, PROFILES[profile])
+            listing.lastmod = format_time(date.lastmod, PROFILES[profile]) if date.lastmod else None
+            listing.lastmod_source, listing.edited_part = date.source, date.edited_part or None
+            listing.date_text, listing.date_slot = date.text, date.slot
             files = files_holding(self._records, self._url_filter.rules, profile, self._url)
             listing.files = [file.url for file in files]
         else:
             verdict = verdict or self._without_judgement(profile)
-            query = "SELECT removed_at, reason FROM removals WHERE profile = ? AND key = ?"
-            removal = db.row(query, profile, url_key(self._url))
-            listing.removed_at, listing.removed_for = removal or (None, None)
+            if removal := evidence.removal_of(db, profile, self._url):
+                listing.removed_at, listing.removed_for = removal
         if verdict:
-            listing.reason, listing.detail = str(verdict[0]), unpack(verdict[1])
+            listing.reason, listing.detail = verdict.reason.value, verdict.detail
             listing.instead = self._instead(listing)
+            if verdict.reason in (Reason.TRAP, Reason.SAMPLED):
+                listing.allow = self._widest_allow
+            elif allow_overrides(verdict):
+                listing.allow = target_of(self._url)
         return listing
+
+    @cached_property
+    def _widest_allow(self) -> str:
+        """The URL's family, unless that pattern also covers listed pages."""
+        family = family_of(self._url)
+        return target_of(self._url) if covers_listed(self._db, family) else family
 
     def _without_judgement(self, profile: str) -> Verdict | None:
         """For a URL that was never seen, or that a run found and has yet to judge."""
@@ -119,14 +139,8 @@ class Evidence:
     def _instead(self, listing: Listing) -> str | None:
         if listing.reason == Reason.REDIRECT and self._about.redirects:
             other = self._about.redirects[-1].url
-        elif listing.reason in (Reason.CANONICAL, Reason.DUPLICATE):
+        elif listing.reason in (Reason.CANONICAL, Reason.DUPLICATE, Reason.VIEW):
             other = listing.detail
         else:
             return None
-        query = "SELECT 1 FROM listings WHERE profile = ? AND page_id = ?"
-        return other if self._db.row(query, listing.profile, pages.id_of(self._db, other)) else None
-
-
-def pushes_to_baidu(records: Records) -> bool:
-    """A site that is crawled for Google alone has no backlog worth a mention."""
-    return "baidu" in records.profiles or pushes.has_pushed(records.db, pushes.BAIDU)
+        return other if evidence.position_of(self._db, listing.profile, other) else None

@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 from crawler.explain.records import Records
 from crawler.exporters.profiles import PROFILES
-from crawler.hashing import url_key
+from crawler.store.evidence import FilePosition, position_of
 from crawler.summary import PublishedFile
 from crawler.urls.rules import UrlRules
 from crawler.urls.site import host_of, same_host
@@ -13,16 +13,10 @@ from crawler.urls.site import host_of, same_host
 def files_holding(records: Records, rules: UrlRules, profile: str, url: str) -> list[PublishedFile]:
     """In each series, the last file that starts at or before the URL."""
 
-    def position(url: str) -> tuple[int, int, str]:
-        query = (
-            "SELECT run, first_depth, url FROM pages JOIN listings ON page_id = id"
-            " WHERE key = ? AND profile = ?"
-        )
+    def position(url: str) -> FilePosition:
         # The site may have changed its scheme or its www. since the files were written.
-        rows = (
-            records.db.row(query, url_key(it), profile) for it in (url, rules.normalise(url)) if it
-        )
-        return next(filter(None, rows), (0, 0, url))
+        found = (position_of(records.db, profile, it) for it in (url, rules.normalise(url)) if it)
+        return next(filter(None, found), FilePosition(0, 0, url))
 
     files = [file for file in records.files if file.profile == profile and file.first_url]
     files = [file for file in files if file.host == host_of(url)] or [

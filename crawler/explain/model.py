@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from crawler.explain.chains import Hop
+from crawler.explain.learned import LearnedFamily
+from crawler.store.visits import UrlVisits
 
 
 @dataclass
@@ -22,7 +24,15 @@ class Listing:
     lastmod: str | None = None
     """As the XML has it."""
     lastmod_source: str | None = None
-    """One of modified, header, published and seen."""
+    """One of modified, header, published, sitemap, feed and seen."""
+    date_text: str | None = None
+    """The words in the page that gave the date."""
+    date_slot: str | None = None
+    """Where they stand: a slot, a name in markup, or a rule's selector."""
+    edited_part: str | None = None
+    """The slot whose change last moved the date."""
+    allow: str | None = None
+    """The value for --allow that overrides `reason`, where one does."""
     removed_at: int | None = None
     removed_for: str | None = None
 
@@ -32,6 +42,16 @@ class Push:
     engine: str
     state: str
     pushed_at: int | None
+
+
+@dataclass
+class DroppedParameter:
+    """A parameter of the typed address that the site has shown to change nothing."""
+
+    name: str
+    example: str | None
+    """An address that was compared with its twin. None for a session id that is presumed."""
+    allow: str
 
 
 @dataclass
@@ -60,6 +80,10 @@ class Explanation:
     canonical_ignored: str | None = None
     """The cause: not_http, target_unlisted or home_page."""
     needs_javascript: bool = False
+    article: bool | None = None
+    """None unless it was read as a page."""
+    family: LearnedFamily | None = None
+    dropped_parameter: DroppedParameter | None = None
 
     depth: int | None = None
     click_path: list[str] = field(default_factory=list)
@@ -69,7 +93,12 @@ class Explanation:
     in_sitemap: str | None = None
     """The site's own sitemap that names it."""
     seed: bool = False
+    by_script: bool = False
+    """Only scripts link to it."""
     pushes: list[Push] = field(default_factory=list)
+    push_barred: bool = False
+    spiders: list[UrlVisits] | None = None
+    """None if no access log was ever read."""
 
     @property
     def listed(self) -> bool:
@@ -82,4 +111,6 @@ class Explanation:
         return None if self.listed else self.profiles[0].reason
 
     def to_json(self) -> dict[str, Any]:
-        return {"url": self.url, "listed": self.listed, "reason": self.reason, **asdict(self)}
+        verdict = {"url": self.url, "listed": self.listed, "reason": self.reason}
+        spiders = self.spiders and [each._asdict() for each in self.spiders]
+        return {**verdict, **asdict(self), "spiders": spiders}

@@ -6,7 +6,7 @@ from functools import cached_property
 from crawler.config.options import CrawlOptions
 from crawler.errors import UsageError
 from crawler.i18n import _
-from crawler.store import metadata, runs
+from crawler.store import census, metadata, pushes, runs
 from crawler.store import plan as plans
 from crawler.store.database import Database
 from crawler.store.runs import Run
@@ -56,9 +56,12 @@ class Records:
             message = _("{site} has no files for {profile}. Choose one of: {names}.")
             names = ", ".join(self.profiles)
             raise UsageError(message.format(site=self.site, profile=profile, names=names))
-        query = "SELECT url FROM listings JOIN pages ON id = page_id WHERE profile = ?"
-        for (url,) in self.db.stream(query + " ORDER BY run, first_depth, url", profile):
-            yield url
+        return census.in_file_order(self.db, profile)
+
+    @property
+    def pushes_to_baidu(self) -> bool:
+        """A site that is crawled for Google alone has no backlog worth a mention."""
+        return "baidu" in self.profiles or pushes.has_pushed(self.db, pushes.BAIDU)
 
     def _newest_first(self) -> Iterator[Run]:
         """The latest run is nearly always the one wanted, and then no other is read."""

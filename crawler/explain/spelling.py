@@ -3,7 +3,7 @@
 from itertools import product
 from typing import NamedTuple
 
-from crawler.store import pages
+from crawler.store import evidence, pages
 from crawler.store.database import Database
 from crawler.urls.escapes import comparable
 from crawler.urls.globs import spellings
@@ -20,7 +20,7 @@ class Match(NamedTuple):
     """For an unknown URL, known ones that differ in the final slash or in capitals."""
 
 
-def readings(typed: str) -> list[str]:
+def spellings_of(typed: str) -> list[str]:
     """The URLs that `typed` may stand for, the most literal first."""
     parsed = parse_site(typed).start_urls[0]
     # parse_site mends full-width punctuation, which a Chinese slug may really hold.
@@ -32,7 +32,7 @@ def readings(typed: str) -> list[str]:
 
 
 def match(db: Database, rules: UrlRules, urls: list[str]) -> Match:
-    """`urls` are the `readings`."""
+    """`urls` come from `spellings_of`."""
     variants = _normalised(rules, _on_twin_origins(urls))
     url = rules.normalise(urls[0]) or urls[0]
     known = pages.find(db, [url, *variants])
@@ -40,7 +40,7 @@ def match(db: Database, rules: UrlRules, urls: list[str]) -> Match:
         if spelled in known:
             return Match(spelled, known[spelled], True, [])
     twins = _normalised(rules, [_other_slash(url) for url in _on_twin_origins(urls)])
-    found = _in_any_case(db, variants + twins)
+    found = evidence.in_any_case(db, variants + twins)
     same = set(map(comparable, variants))
     for spelled, page_id in found.items():
         if comparable(spelled) in same:
@@ -69,16 +69,3 @@ def _other_slash(url: str) -> str:
         + mark
         + query
     )
-
-
-def _in_any_case(db: Database, urls: list[str]) -> dict[str, int]:
-    """No index serves this, so the cheap test of length comes first."""
-    if not urls:
-        return {}
-    lengths = list(map(len, urls))
-    rows = db.rows(
-        "SELECT url, id FROM pages WHERE length(url) BETWEEN ? AND ?"
-        f" AND lower(url) IN ({', '.join('?' * len(urls))}) ORDER BY id LIMIT 20",
-        *(min(lengths), max(lengths), *map(str.lower, urls)),
-    )
-    return dict(rows)

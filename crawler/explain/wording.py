@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from shlex import quote
 
 from crawler.clock import clock_time
 from crawler.explain import advice
 from crawler.explain.chains import is_loop
+from crawler.explain.learned import random_links_line
 from crawler.explain.model import Explanation, Listing
 from crawler.i18n import N_, _, ngettext
+from crawler.logs.wording import url_lines
 from crawler.push.wording import engine_name
 from crawler.reasons import Reason
 from crawler.store.push_log import PushState
@@ -19,6 +22,8 @@ _SOURCES = {
     "modified": N_("lastmod: {date}, the time of modification that the page states."),
     "header": N_("lastmod: {date}, from the Last-Modified header."),
     "published": N_("lastmod: {date}, the time of publication that the page states."),
+    "sitemap": N_("lastmod: {date}, from the site's own sitemap."),
+    "feed": N_("lastmod: {date}, from the site's own feed."),
     "seen": N_("lastmod: {date}, when a crawl saw the content change."),
 }
 _LAST_RUN: dict[str | None, str] = {
@@ -33,6 +38,8 @@ def explanation_lines(about: Explanation) -> list[str]:
         [about.url, *_verdicts(about)],
         list(_page(about)),
         list(_place(about)),
+        list(_learned(about)),
+        [] if about.spiders is None else url_lines(about.spiders, about.timezone),
         [_(_LAST_RUN[about.last_run])] if about.last_run in _LAST_RUN else [],
     ]
     return [line for lines in paragraphs if lines for line in ("", *lines)][1:]
@@ -55,6 +62,8 @@ def _verdicts(about: Explanation) -> Iterator[str]:
         state = PushState(push.state).label
         when = f" ({clock_time(push.pushed_at, about.timezone)})" if push.pushed_at else ""
         yield _("{engine}: {state}.").format(engine=engine_name(push.engine), state=state + when)
+    if about.push_barred:
+        yield _("It is never pushed, because of a rule with push = false.")
 
 
 def _verdict(about: Explanation, listing: Listing) -> Iterator[str]:
@@ -79,15 +88,25 @@ def _verdict(about: Explanation, listing: Listing) -> Iterator[str]:
         yield from _grounds(about, listing, reason)
     if listing.listed:
         yield from (_("File: {url}").format(url=url) for url in listing.files)
-        if listing.lastmod and listing.lastmod_source:
-            yield _(_SOURCES[listing.lastmod_source]).format(date=listing.lastmod)
-        else:
-            yield _("No lastmod: the page gives no date that can be true, and has not changed.")
+        yield from _date(listing)
     if listing.removed_at and listing.removed_for:
         yield _("It was listed until {time}, and was removed as: {reason}.").format(
             time=clock_time(listing.removed_at, about.timezone),
             reason=Reason(listing.removed_for).label,
         )
+
+
+def _date(listing: Listing) -> Iterator[str]:
+    if not (listing.lastmod and listing.lastmod_source):
+        yield _("No lastmod: the page gives no date that can be true, and has not changed.")
+        return
+    yield _(_SOURCES[listing.lastmod_source]).format(date=listing.lastmod)
+    if listing.date_text:
+        yield _("The text that gave the date: {text}").format(text=listing.date_text)
+    if listing.date_slot:
+        yield _("Where the date stands in the page: {part}").format(part=listing.date_slot)
+    if listing.edited_part:
+        yield _("The part of the page that last changed: {part}").format(part=listing.edited_part)
 
 
 def _grounds(about: Explanation, listing: Listing, reason: Reason) -> Iterator[str]:
@@ -102,8 +121,10 @@ def _grounds(about: Explanation, listing: Listing, reason: Reason) -> Iterator[s
             yield _("These redirects go round in a loop.")
     if listing.instead:
         yield _("Listed in its place: {url}").format(url=listing.instead)
-    if remedy := advice.remedy(reason, listing.detail):
+    if remedy := advice.remedy(reason):
         yield remedy
+    if listing.allow:
+        yield advice.allow_line(listing.allow)
 
 
 def _page(about: Explanation) -> Iterator[str]:
@@ -112,9 +133,15 @@ def _page(about: Explanation) -> Iterator[str]:
 
     if about.title:
         yield _("Title: {title}").format(title=about.title)
+    if about.article:
+        yield _("It is an article, going by its own content.")
+    elif about.article is not None and about.listed:
+        yield _("It is a list or another page that is not an article.")
     if about.failing_since:
         message = _("It has failed since {time}: {failure}")
-        yield message.format(time=at(about.failing_since), failure=about.failure)
+        yield message.format(
+            time=at(about.failing_since), failure=advice.answer_text(about.failure or "")
+        )
         if about.listed:
             yield _("A failing page stays listed for seven days, and longer during an outage.")
     elif about.checked_at and about.status:
@@ -137,6 +164,8 @@ def _place(about: Explanation) -> Iterator[str]:
         yield _("Named in the site's own sitemap: {url}").format(url=about.in_sitemap)
     if about.seed:
         yield _("Named in --seeds.")
+    if about.by_script:
+        yield _("Only scripts link to it, so Baidu may not find it. Add a plain <a href>.")
     if about.orphan:
         yield _("It is an orphan: no path of links leads to it from the start page.")
     elif len(about.click_path) == 1:
@@ -150,3 +179,25 @@ def _place(about: Explanation) -> Iterator[str]:
         if len(path) > 2 * _PATH_ENDS_SHOWN + 1:
             path = [*path[:_PATH_ENDS_SHOWN], "...", *path[-_PATH_ENDS_SHOWN:]]
         yield from (f"  {url}" for url in path)
+
+
+def _learned(about: Explanation) -> Iterator[str]:
+    if dropped := about.dropped_parameter:
+        message = (
+            _("The parameter {name} is dropped: it changed nothing on {url}")
+            if dropped.example
+            else _("The parameter {name} is dropped: it looks like a session id.")
+        )
+        yield message.format(name=dropped.name, url=dropped.example)
+        message = _("To keep it, name it in a rule's keep_params, or run with --allow {glob}")
+        yield "  " + message.format(glob=quote(dropped.allow))
+    if family := about.family:
+        yield _("Address family: {pattern}").format(pattern=family.pattern)
+        if family.holds_trap:
+            yield "  " + _("A trap was found among its addresses.")
+        for part in family.noisy_parts:
+            yield "  " + _("This part differs at every request, and is ignored: {part}").format(
+                part=part
+            )
+        if family.random_links:
+            yield "  " + random_links_line(family.random_links)

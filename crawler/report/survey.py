@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from crawler.explain.evidence import pushes_to_baidu
 from crawler.explain.records import Records
 from crawler.reasons import Reason
 from crawler.store import links, pushes
@@ -61,7 +60,7 @@ class Survey:
     def engines(self) -> list[str]:
         """Those that this site is pushed to, or could be."""
         used = {
-            pushes.BAIDU: pushes_to_baidu(self.records),
+            pushes.BAIDU: self.records.pushes_to_baidu,
             pushes.INDEXNOW: pushes.has_pushed(self.db, pushes.INDEXNOW),
         }
         return [engine for engine, is_used in used.items() if is_used]

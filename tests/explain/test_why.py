@@ -70,7 +70,7 @@ def shop(tmp_path_factory):
             "-> http://shop.test/older  (302)\n  -> http://shop.test/dated  (200)",
         ),
         ("/loop", "redirect", "go round in a loop"),
-        ("/twin-2", "duplicate", "same bytes as http://shop.test/twin\n"),
+        ("/twin-2", "duplicate", "own links as http://shop.test/twin\n"),
         ("/doc.pdf", "not_html", "application/pdf"),
         ("/tmp/x", "excluded", "/tmp/*"),
     ],

@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -62,3 +64,26 @@ def read_feed(site):
         return by_path
 
     return read
+
+
+@pytest.fixture
+def slow_until_two_log(site):
+    """Slows the site down until `log` shows requests by two processes, whose ids it then holds."""
+
+    def watch(log):
+        processes = set()
+
+        def slowed(answer):
+            def in_time(_visit):
+                if len(processes) < 2:
+                    time.sleep(1)
+                    text = log.read_text(encoding="utf-8", errors="replace")
+                    processes.update(re.findall(r"(\d+) \S+ GET \S+/post/", text))
+                return answer
+
+            return in_time
+
+        site.routes = {path: slowed(answer) for path, answer in site.routes.items()}
+        return processes
+
+    return watch

@@ -49,16 +49,20 @@ def test_a_feed_has_one_item_a_page_also_after_a_304(scrapy, sitecomb, site, rea
     assert read_feed(sitecomb.folder / "second.jsonl") == items
 
 
-def test_workers_lose_no_item_and_open_no_feed(scrapy, sitecomb, site, read_feed):
-    site.routes = articles(300, delay=0.1)
+def test_workers_lose_no_item_and_open_no_feed(
+    scrapy, sitecomb, site, read_feed, slow_until_two_log
+):
+    site.routes = articles(300)
     (sitecomb.folder / "mine.py").write_text(
         "from crawler.settings import *\n"
         "FEEDS = {'items.jsonl': {'format': 'jsonl', 'mode': 'create'}}"
     )
-    log = scrapy("-aworkers=3", "-LDEBUG", "-sLOG_FORMAT=%(process)d %(message)s", module="mine")
-    assert len(set(re.findall(r"(?m)^(\d+) GET \S+/post/", log.text))) > 1
+    processes = slow_until_two_log(log := sitecomb.folder / "log")
+    logging = ("-LDEBUG", "-sLOG_FILE=log", "-sLOG_FORMAT=%(process)d %(name)s %(message)s")
+    scrapy("-aworkers=2", *logging, module="mine")
+    assert len(processes) == 2
     assert read_feed(sitecomb.folder / "items.jsonl").keys() == site.routes.keys()
-    assert "'downloader/response_status_count/200': 301," in log.text
+    assert "'downloader/response_status_count/200': 301," in log.read_text(encoding="utf-8")
 
 
 def test_the_example_in_the_docs(scrapy, sitecomb, site, read_feed):

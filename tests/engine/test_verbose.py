@@ -50,22 +50,26 @@ def test_nothing_is_logged_by_default(sitecomb, site):
     assert "GET" not in sitecomb.crawl().text
 
 
-def test_run_logs_every_request_of_every_worker_and_no_secret(sitecomb, site, baidu, any_state):
+def test_run_logs_every_request_of_every_worker_and_no_secret(
+    sitecomb, site, baidu, any_state, slow_until_two_log
+):
     echoes = ["/echo/auth-s3cret", "/echo/cookie-s3cret", "/echo/header-s3cret"]
-    site.routes = articles(300, delay=0.1)
+    site.routes = articles(300)
     site.routes["/post/299"] = page(*echoes, headers={"Set-Cookie": "id=given-s3cret"})
     (sitecomb.folder / "sitecomb.toml").write_text(
-        f"[[sites]]\nsite = '{site.origin}'\noutput = 'www'\nstate = '{any_state}'\nworkers = 3\n"
+        f"[[sites]]\nsite = '{site.origin}'\noutput = 'www'\nstate = '{any_state}'\nworkers = 2\n"
         "auth = 'staff:auth-s3cret'\n"
         "header = ['Cookie: a=1; b=cookie-s3cret', 'X-Key: Bearer header-s3cret']\n"
     )
-    outcome = sitecomb.run("run", "--verbose", "--json", code=None)
-    assert outcome.json["sites"]
-    requests = re.findall(r"(\d+) \[crawler\.engine\.downloader\] GET (\S+)", outcome.stderr)
+    slow_until_two_log(stderr := sitecomb.folder / "stderr")
+    with stderr.open("w") as stream:
+        assert sitecomb.run("run", "--verbose", "--json", code=None, stderr=stream).json["sites"]
+    said = stderr.read_text(encoding="utf-8")
+    requests = re.findall(r"(\d+) \[crawler\.engine\.downloader\] GET (\S+)", said)
     assert len({process for process, _url in requests}) > 1
     assert {url for _process, url in requests} >= {*map(site.url, [*site.routes, "/echo/***"])}
     assert baidu.visits
-    log = "\n".join(line for line in outcome.stderr.splitlines() if " [crawler." in line)
+    log = "\n".join(line for line in said.splitlines() if " [crawler." in line)
     for secret in ("s3cret", b64encode(b"staff:auth-s3cret").decode(), baidu.token):
         assert secret not in log
     assert not re.search(r"://[^/\s*]*@", log)

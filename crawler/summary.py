@@ -52,6 +52,14 @@ class Flood:
 
 
 @dataclass
+class FamilyCount:
+    pattern: str
+    pages: int
+    example: str
+    is_estimate: bool
+
+
+@dataclass
 class Summary:
     """Counts are those of the first profile."""
 
@@ -66,6 +74,8 @@ class Summary:
     """Counts by `Reason`."""
     examples: dict[str, str] = field(default_factory=dict)
     """A URL for each reason in `left_out`."""
+    families: list[FamilyCount] = field(default_factory=list)
+    """The largest address families, in a run that added all that is listed."""
     files: list[PublishedFile] = field(default_factory=list)
     txt_would_fit: bool = False
     """One txt file would hold what XML needs several for."""
@@ -130,4 +140,5 @@ class Summary:
     def from_json(cls, data: dict[str, Any]) -> Self:
         files = [PublishedFile(**file) for file in data["files"]]
         floods = [Flood(**flood) for flood in data.get("floods", ())]
-        return cls(**{**data, "files": files, "floods": floods})
+        families = [FamilyCount(**family) for family in data.get("families", ())]
+        return cls(**{**data, "files": files, "floods": floods, "families": families})

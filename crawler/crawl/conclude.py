@@ -81,6 +81,8 @@ class Conclusion:
             for profile in options.profiles:
                 listings.inherit(db, profile)
                 Judge(db, plan, options, self._url_filter, profile).run()
+                if quarantine.remain(db):
+                    quarantine.hold_copies(db, profile, plan.first_new_id)
             self._floods.hold_back(graph)
             self._cause = None if options.accept_changes else self._guard(stand_ins)
             self._summary.stand_ins = stand_ins.pages

@@ -19,8 +19,8 @@ from crawler.crawl.old_addresses import check_old_addresses
 from crawler.crawl.opening import make_plan, queue_reported, queue_seeds, read_seeds
 from crawler.crawl.parameters import ParameterLearner
 from crawler.crawl.progress import ProgressMeter
+from crawler.crawl.recheck import Recheck, is_walled_off, recall_limit
 from crawler.crawl.role import RoleHost
-from crawler.crawl.second_look import SecondLook, is_walled_off, recall_limit
 from crawler.crawl.start import Start, Starter
 from crawler.errors import SitecombError
 from crawler.exporters.places import check_options
@@ -197,9 +197,9 @@ class Coordinator:
                     await learner.crawl(until_empty)
                 if heartbeat.is_stopped:
                     await _until_alone(db, plan.coordinator)
-                second_look = SecondLook(job, partial(learner.crawl, until_empty))
-                await second_look.run()
-                summary.false_404s = second_look.false_404s
+                recheck = Recheck(job, partial(learner.crawl, until_empty))
+                await recheck.run()
+                summary.false_404s = recheck.false_404s
                 if heartbeat.is_stopped:
                     await _until_alone(db, plan.coordinator)
                 heartbeat.stop(Stop.FINISHED)

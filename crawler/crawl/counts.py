@@ -1,12 +1,13 @@
 """The figures of a run's summary, read from the store."""
 
 from crawler.reasons import Reason
+from crawler.site.census import largest_families, narrowed_traps
 from crawler.store import dead_links, floods, frontier, results, runs, traps, warnings
 from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.store.runs import Stop
 from crawler.store.warnings import WarningKind
-from crawler.summary import Summary
+from crawler.summary import FamilyCount, Summary
 
 
 def fill_in(summary: Summary, db: Database, plan: Plan, profile: str, stop: Stop) -> None:
@@ -25,6 +26,10 @@ def fill_in(summary: Summary, db: Database, plan: Plan, profile: str, stop: Stop
     summary.concurrency_limit = runs.concurrency_limit(db, run_id)
     summary.traps = dict.fromkeys(traps.confirmed(db), 0)
     summary.traps |= results.counts_by_detail(db, profile, Reason.TRAP)
+    summary.traps = narrowed_traps(db, profile, summary.traps)
+    if summary.added == summary.listed:
+        largest = largest_families(db, profile, summary.listed)
+        summary.families = [FamilyCount(*each) for each in largest]
     summary.ignored_canonicals = results.ignored_canonicals(db)
     summary.unread_pagers = warnings.of(db, WarningKind.UNREAD_PAGER)
     summary.hash_routes = warnings.of(db, WarningKind.HASH_ROUTE)

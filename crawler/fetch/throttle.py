@@ -1,12 +1,17 @@
 """How many requests may be in flight, and when the next may go."""
 
 import asyncio
+import logging
 import math
 import time
 from collections import deque
 
+from crawler.errors import SitecombError
 from crawler.fetch.messages import Response
 from crawler.fetch.retries import is_failure, is_strain, retry_after
+from crawler.i18n import _
+
+logger = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 600
 _LONGEST_PAUSE_WHEN_DOWN = 45
@@ -91,6 +96,10 @@ class Throttle:
     async def take_turn(self) -> None:
         """For a lone request, which must not queue behind pages that hang in a narrowed window."""
         while delay := math.inf if self.in_flight >= self._slots else self._until_due():
+            if self.is_sent_away:
+                minutes = round((self.paused_until - time.time()) / 60)
+                message = _("The site asks to be left alone for {minutes} minutes. Try again then.")
+                raise SitecombError(message.format(minutes=minutes))
             await self.wait(delay)
         self.start()
 
@@ -115,6 +124,8 @@ class Throttle:
         self._changed.set()
         failed = is_failure(response)
         self._recent_failures.append(failed)
+        if not failed and self.is_sent_away:
+            return  # It was already under way, and does not take that back.
         if not failed:
             self.failures_in_a_row, self._are_failures_excused = 0, False
             self._all_successes += 1
@@ -144,6 +155,7 @@ class Throttle:
         else:
             self._successes_needed = min(2 * self._successes_needed, _SUCCESSES_FOR_A_SLOT[1])
         self._window = max(1, self.width // 2)
+        logger.debug("Slowing down to %d in flight, %.2f s apart", self._window, self._gap)
         self._successes = 0
         self._backed_off_at = time.time()
         self._latencies.clear()

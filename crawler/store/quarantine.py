@@ -22,6 +22,18 @@ def remain(db: Database) -> bool:
     return db.row("SELECT 1 FROM pages WHERE quarantined = 1 LIMIT 1") is not None
 
 
+def hold_copies(db: Database, profile: str, first_new_id: int) -> None:
+    """An old copy of a listed page waits until that page has been read again."""
+    db.execute(
+        "INSERT INTO verdicts SELECT ?, id, 'unchecked', '' FROM answers JOIN pages ON id = page_id"
+        f" WHERE id < ? AND NOT {pages.IS_LISTED} AND fingerprint IN"
+        " (SELECT coalesce(e.fingerprint, a.fingerprint) FROM pages"
+        "  JOIN answers a ON a.page_id = id LEFT JOIN earlier_answers e ON e.page_id = id"
+        f"  WHERE quarantined = 1 AND {pages.IS_LISTED}) ON CONFLICT DO NOTHING",
+        *(profile, first_new_id),
+    )
+
+
 def forget_finds(db: Database, first_id: int) -> None:
     """Drop the addresses that a held run found, such as a maintenance page.
 

@@ -25,6 +25,7 @@ def summary_lines(summary: Summary) -> list[str]:
     """What to do next comes last, where a terminal leaves it in view."""
     paragraphs = [
         [headline(summary), *_effort(summary)],
+        list(_families(summary)),
         list(_left_out(summary)),
         finding_lines(summary),
         file_lines(summary),
@@ -58,6 +59,23 @@ def _effort(summary: Summary) -> Iterator[str]:
         yield _("This was a quick run: it looked for new pages and re-checked some of the rest.")
     if summary.resumed:
         yield _("It went on from where an earlier run had stopped.")
+
+
+def _families(summary: Summary) -> Iterator[str]:
+    if len(summary.families) < 2:
+        return
+    yield (
+        _("The largest address families that are listed, estimated from a sample:")
+        if summary.families[0].is_estimate
+        else _("The largest address families that are listed:")
+    )
+    width = len(f"{summary.families[0].pages:,}")
+    for family in summary.families:
+        label = _("{pattern}, such as {url}").format(pattern=family.pattern, url=family.example)
+        yield f"  {family.pages:{width},}  {label}"
+    yield _(
+        "`sitecomb report` shows more, with the rule that leaves each out. Look before you push."
+    )
 
 
 def _left_out(summary: Summary) -> Iterator[str]:

@@ -9,6 +9,7 @@ from functools import partial
 from crawler.clock import DAY
 from crawler.crawl.job import Job
 from crawler.crawl.not_found import NotFoundCheck, pause_for
+from crawler.errors import SitecombError
 from crawler.judge.replacement import Replacement, is_notice
 from crawler.judge.stand_ins import StandIns
 from crawler.store import frontier, metadata, runs, stand_ins
@@ -50,7 +51,7 @@ def is_walled_off(job: Job) -> bool:
     return len(found.ids) >= _NEARLY_ALL * runs.tally(db, plan.run_id).requests
 
 
-class SecondLook:
+class Recheck:
     def __init__(self, job: Job, crawl: Callable[[], Awaitable[None]]) -> None:
         """`crawl` returns once the frontier is empty or the run is stopped."""
         self._job, self._crawl = job, crawl
@@ -63,6 +64,13 @@ class SecondLook:
 
     async def run(self) -> None:
         """What is still in doubt afterwards counts as a failure."""
+        try:
+            await self._run_rounds()
+        except SitecombError:
+            if not self._job.throttle.is_sent_away:
+                raise
+
+    async def _run_rounds(self) -> None:
         for _round in range(_MOST_ROUNDS):
             if self._stop() is Stop.GAVE_UP or self._job.throttle.is_sent_away:
                 return

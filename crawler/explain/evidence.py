@@ -1,6 +1,7 @@
 """All that one store holds about one URL."""
 
 from functools import cached_property
+from itertools import islice
 
 from crawler.explain.advice import allow_overrides
 from crawler.explain.chains import redirect_chain
@@ -15,12 +16,15 @@ from crawler.hashing import url_key
 from crawler.judge.url_filter import UrlFilter
 from crawler.logs import overview
 from crawler.reasons import Reason, Verdict
-from crawler.site.census import covers_listed
+from crawler.site.census import listed_under
 from crawler.site.families import family_of
 from crawler.store import evidence, link_depths, parameters, push_marks, pushes, traps, visits
 from crawler.store.pages import Rendered, Seeded
 from crawler.urls.rules import LONGEST_KEPT
 from crawler.urls.site import target_of
+
+_ENTRANCES = 20
+"""So many pages of a trap may be listed, because real pages link to them."""
 
 
 class Evidence:
@@ -112,10 +116,13 @@ class Evidence:
         return listing
 
     @cached_property
-    def _widest_allow(self) -> str:
-        """The URL's family, unless that pattern also covers listed pages."""
+    def _widest_allow(self) -> str | None:
+        """The URL's family, unless that pattern also covers the site's real pages."""
         family = family_of(self._url)
-        return target_of(self._url) if covers_listed(self._db, family) else family
+        listed = [*islice(listed_under(self._db, family), _ENTRANCES + 1)]
+        if len(listed) <= _ENTRANCES and all(family_of(url) == family for url in listed):
+            return family
+        return target_of(self._url) if self._about.known else None
 
     def _without_judgement(self, profile: str) -> Verdict | None:
         """For a URL that was never seen, or that a run found and has yet to judge."""

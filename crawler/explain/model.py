@@ -112,5 +112,5 @@ class Explanation:
 
     def to_json(self) -> dict[str, Any]:
         verdict = {"url": self.url, "listed": self.listed, "reason": self.reason}
-        spiders = self.spiders and [each._asdict() for each in self.spiders]
+        spiders = None if self.spiders is None else [each._asdict() for each in self.spiders]
         return {**verdict, **asdict(self), "spiders": spiders}

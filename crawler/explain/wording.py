@@ -125,6 +125,8 @@ def _grounds(about: Explanation, listing: Listing, reason: Reason) -> Iterator[s
         yield remedy
     if listing.allow:
         yield advice.allow_line(listing.allow)
+    elif reason is Reason.TRAP:
+        yield _("If it is a real page, name it with --seeds.")
 
 
 def _page(about: Explanation) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Address families as a run's summary names them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from crawler.reasons import Reason
@@ -32,12 +32,11 @@ def largest_families(db: Database, profile: str, listed: int) -> list[FamilyShar
     ]
 
 
-def covers_listed(db: Database, pattern: str) -> bool:
+def listed_under(db: Database, pattern: str) -> Iterator[str]:
     glob = None
     for url in evidence.listed_like(db, pattern):
         if (glob := glob or Glob(pattern, origin_of(url))).matches(url):
-            return True
-    return False
+            yield url
 
 
 def narrowed_traps(db: Database, profile: str, traps: Mapping[str, int]) -> dict[str, int]:
@@ -46,6 +45,6 @@ def narrowed_traps(db: Database, profile: str, traps: Mapping[str, int]) -> dict
     named: Counter[str] = Counter()
     for pattern, count in traps.items():
         families = Counter(map(family_of, census.left_out_as(db, profile, Reason.TRAP, pattern)))
-        is_too_wide = families.keys() != {pattern} and covers_listed(db, pattern)
+        is_too_wide = families.keys() != {pattern} and any(listed_under(db, pattern))
         named.update(families if is_too_wide else {pattern: count})
     return dict(named)

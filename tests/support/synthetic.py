@@ -55,11 +55,13 @@ def fill(folder, size, **options):
                 if night:
                     _age(db)
             summary = Summary(ORIGIN + "/")
-            gate = UrlFilter(db, plan, options)
-            conclusion = Conclusion(db, plan, options, gate, Stop.FINISHED, summary)
+            url_filter = UrlFilter(db, plan, options)
+            conclusion = Conclusion(
+                db, plan, options, url_filter, Stop.FINISHED, summary, options.output
+            )
             conclusion.judge()
             with db.transaction():
-                conclusion.publish(options.output, location.folder, {})
+                conclusion.publish(location.folder, {})
                 runs.end(db, run, summary)
     return summary
 
@@ -79,6 +81,8 @@ def _answer(number, now):
     answer = pages.Answer(number, now, 0, 200, title=f"第 {number} 篇：春夏秋冬与山川湖海的故事")
     answer.body_hash = answer.fingerprint = answer.sketch = number
     answer.text_length, answer.published = 2000, now - number % 3000 * 86_400
+    answer.latency_ms = 3000 if number % 89 == 0 else 80
+    answer.description_hash = number if number % 5 else number % 2 or None
     if number % 97 == 0:
         answer.noindex = '{"*": "<meta name=robots content=noindex>"}'
     return answer

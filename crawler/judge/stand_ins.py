@@ -39,7 +39,7 @@ _NOTICE_ADDRESS = re.compile(
 
 
 @dataclass(slots=True)
-class _Group:
+class _Merger:
     """Pages that have become alike."""
 
     example: Shown
@@ -85,15 +85,15 @@ class StandIns:
             if group and not change.has_links_of_its_own(group.links):
                 self._add(page)
 
-    def _groups(self, likenesses: set[int]) -> dict[int | None, _Group]:
+    def _groups(self, likenesses: set[int]) -> dict[int | None, _Merger]:
         """Those in which one page has replaced several listed pages that were different."""
-        groups: dict[int | None, _Group] = {}
+        groups: dict[int | None, _Merger] = {}
         for page in stand_ins.changed(self._db) if likenesses else ():
             assert page.now and page.before
             change, links = Replacement(page.now, page.before), page.now.links | {page.id}
             if page.is_listed and change.likeness in likenesses:
                 least = _ALIKE_IF_SHORT if change.length < 2 * NEAR_EMPTY else _ALIKE_IF_LONG
-                group = groups.setdefault(change.likeness, _Group(page.now, links, least))
+                group = groups.setdefault(change.likeness, _Merger(page.now, links, least))
                 group.links &= links
                 if len(group.earlier_sketches) < _ALIKE_IF_LONG:
                     group.earlier_sketches.add(page.before.sketch)

@@ -40,6 +40,7 @@ class Observation:
     """Links whose ids this process does not remember."""
     is_first_read: bool = False
     """Whether it counts in its family's yield."""
+    cost: int = 1
     is_wasted: bool = False
 
 

@@ -157,7 +157,8 @@ class Recorder:
                 vouched |= targets[id]
             if item.is_first_read:
                 link_ids = frozenset(targets[id] if barren else ())
-                first_reads.append(FirstRead(id, item.lease.url, barren, item.is_wasted, link_ids))
+                weight = item.cost, item.is_wasted
+                first_reads.append(FirstRead(id, item.lease.url, barren, *weight, link_ids))
         traps.set_finders(db, finders)
         if self._leading is None:
             self._leading = self._accounts.leading(first_reads)

@@ -7,6 +7,7 @@ from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
 from crawler.site.noise import Noise
 from crawler.store import links, verdicts
+from crawler.store.contents import PageKind
 from crawler.store.database import Database
 from crawler.store.verdicts import Twin
 
@@ -31,13 +32,14 @@ def duplicates(
     for twins in groups:
         twins.sort(key=lambda twin: _rank(twin, canonical_targets))
         members = frozenset(twin.id for twin in twins)
+        ignored = frozenset() if twins[0].kind == PageKind.BARE else members
         targets = dict(links.of(db, members))
         exact: dict[frozenset[int], Twin] = {}
         kept: list[tuple[frozenset[int], Twin]] = []
         for twin in twins:
             linked = frozenset(id for id in targets.get(twin.id, ()) if standing[id] == Standing.IN)
             # Where nothing else tells lists apart, their links to other twins have to.
-            own = (linked - ambiguous) or (linked - template_links - members)
+            own = (linked - ambiguous) or (linked - template_links - ignored)
             original = exact.get(own) or _nearly(own, noise.random_links(twin.url), kept)
             if original is None:
                 exact[own] = twin

@@ -61,7 +61,8 @@ def empty_pages(
     of_empty = Counter(
         families[id] for id, page in empty.items() if page.kind == PageKind.SAYS_EMPTY
     )
-    unvouched = _unvouched(db, {id for id in empty if id in in_trap}, standing, empty)
+    inside = {page.id for page in pages if families[page.id] in confirmed} | in_trap.keys()
+    unvouched = _unvouched(db, {id for id in empty if id in in_trap}, standing, inside)
     for id, page in empty.items():
         if page.is_named and page.kind == PageKind.BARE:
             continue
@@ -88,10 +89,8 @@ def _sidebars(in_trap: dict[int, str], shown: dict[int, list[int]]) -> dict[str,
     }
 
 
-def _unvouched(
-    db: Database, suspects: set[int], standing: bytearray, empty: dict[int, PageOutline]
-) -> set[int]:
+def _unvouched(db: Database, suspects: set[int], standing: bytearray, inside: set[int]) -> set[int]:
     for source, targets in links.every(db) if suspects else ():
-        if standing[source] == Standing.IN and source not in empty:
+        if standing[source] == Standing.IN and source not in inside:
             suspects.difference_update(targets)
     return suspects

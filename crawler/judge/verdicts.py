@@ -21,7 +21,7 @@ from crawler.store import items, pages, second_looks, verdicts
 from crawler.store.contents import PageKind
 from crawler.store.database import Database
 from crawler.store.plan import Plan
-from crawler.store.verdicts import PageOutline, PageState
+from crawler.store.verdicts import PageOutline, JudgedPage
 
 logger = logging.getLogger(__name__)
 
@@ -126,7 +126,7 @@ class Judge:
             else:
                 standing[page.id] = Standing.IN
 
-    def _by_answer(self, page: PageState, is_vouched: bool) -> Verdict | None:
+    def _by_answer(self, page: JudgedPage, is_vouched: bool) -> Verdict | None:
         if page.reason == Reason.REDIRECT:
             return Verdict(Reason.REDIRECT, f"{page.detail} -> {page.target or '?'}")
         if page.reason and page.reason != Reason.APP_SHELL:
@@ -140,7 +140,7 @@ class Judge:
         return None
 
 
-def _has_failed(page: PageState, seconds: int, expiring_run: int | None) -> bool:
+def _has_failed(page: JudgedPage, seconds: int, expiring_run: int | None) -> bool:
     if not (page.listed or page.status):
         return True
     return seconds >= _FAILURE_EXPIRES_AFTER and (

@@ -23,6 +23,7 @@ _SAYS_NOTHING = re.compile(r"0|index|[^=]*=(?:0|all)?|(?:page[ds]?|p)[=/]1", re.
 _ENDING = re.compile(r"\.(?:s?html?|php|aspx?|jsp)\b")
 _PAGE_IN_TITLE = re.compile(r"第\s*\d+\s*页|\bpage \d+(?: of \d+)?|[\W_]+", re.IGNORECASE)
 _PRINT = re.compile(r"[/?&=_.-](?:do)?print(?:able|er|page|view|version)?(?:[/?&=_.-]|\Z)", re.I)
+_LEAST_CODED = 3
 _MOST_PIECES = 12
 
 
@@ -85,8 +86,17 @@ def _pieces(url: str) -> _Pieces:
     """The host, then each folder, number and parameter that chooses something."""
     found = [origin_of(url)]
     for piece in _PIECE.findall(_ENDING.sub("", target_of(url))):
-        found += [piece] if "=" in piece else _NUMBER_FIELD.split(piece)
+        found += [piece] if "=" in piece else _fields(piece)
     return tuple(piece for piece in found if not _SAYS_NOTHING.fullmatch(piece))
+
+
+def _fields(segment: str) -> list[str]:
+    """In `list-3-0-2-1`, each number but the page's is a filter that its place names."""
+    name, *numbers = _NUMBER_FIELD.split(segment)
+    if len(numbers) < _LEAST_CODED:
+        return [name, *numbers]
+    *filters, page = numbers
+    return [name, *(f"f{at}={value}" for at, value in enumerate(filters)), f"page={page}"]
 
 
 def _key(pieces: _Pieces) -> _Pieces:

@@ -23,6 +23,8 @@ _MOST_BLOCKS = 250
 _LONG = 50
 _LONGEST_MASKED = 600
 _SPACING = bytes(range(33))
+_DEEPEST_ITEM = 9
+_TO_A_PAGE = 'a[href]:not([href^="#"], [href^="javascript:"])'
 _IN_LINK = ""
 _COMMENT = re.compile("comment", re.IGNORECASE)
 _COUNTER = re.compile(r"(?:views?|hits|clicks?|count)[^ ]*\Z", re.IGNORECASE)
@@ -76,11 +78,9 @@ class Texts:
 
 class ContentReader:
     def __init__(self, document: Document, anchors: list[Element]) -> None:
-        self._anchors = anchors
         self._slots: dict[Node | None, str] = dict.fromkeys(anchors, _IN_LINK)
         self._slots |= {None: "", document: "html", document.root: "html"}
         self._groups: dict[tuple[str, int], tuple[list[str], list[Node]]] = {}
-        self._link_parents: set[Node | None] | None = None
         self._pictures: list[Picture] = []
 
     def add_texts(self, texts: Texts) -> None:
@@ -131,7 +131,7 @@ class ContentReader:
             rest = [text for _key, (strings, _nodes) in groups[_MOST_BLOCKS:] for text in strings]
             groups[_MOST_BLOCKS:] = [(("body", blocks.LONG), (rest, []))]
         for (name, kind), (strings, nodes) in groups:
-            if len(nodes) > 1 and self._are_teasers(nodes[0], nodes[-1], kind):
+            if len(nodes) > 1 and name != "noscript" and _are_teasers(nodes[0], nodes[-1], kind):
                 kind |= blocks.TEASERS
             _add_block(content, name, kind, strings, echoes)
         if title:
@@ -148,49 +148,37 @@ class ContentReader:
             slots[element] = slot = slot and child_slot(slot, element.tag, element.attr("class"))
         return slot
 
-    def _are_teasers(self, first: Node, last: Node, kind: int) -> bool:
-        if kind == blocks.LONG:
-            return first != last and _has_own_link(first, last) and _has_own_link(last, first)
-        if kind == blocks.PICTURE:
-            return first.matches("a") and last.matches("a") and _leads_to_a_page(first)
-        if self._link_parents is None:
-            self._link_parents = {anchor.parent for anchor in self._anchors}
-        near = self._link_parents
-        one, other = first.parent, last.parent
-        if one is None or other is None or one == other:
-            return False
-        if one in near and other in near:
-            return one.matches(":not(p)")
-        return one.parent != other.parent and one.parent in near and other.parent in near
-
 
 def _is_count(slot: str, previous: str) -> bool:
     return masks.is_counter_label(previous) or bool(_COUNTER.search(slot))
 
 
-def _leads_to_a_page(link: Node) -> bool:
-    assert isinstance(link, Element)
-    return Picture("", link.attr("href")).is_teaser
-
-
-def _has_own_link(text: Node, other: Node) -> bool:
-    """Whether the item that holds `text`, and not `other`, comes with a link to another page."""
-    shared, item = set(other.ancestors), text
-    for ancestor in text.ancestors:
-        if ancestor in shared:
+def _are_teasers(first: Node, last: Node, kind: int) -> bool:
+    """Whether the two stand in like items of a list, each with a link to another page."""
+    if kind == blocks.PICTURE:
+        link = last.attr("href") if isinstance(last, Element) and first != last else None
+        return Picture("", link).is_teaser
+    one, other = first.parent, last.parent
+    for _level in range(_DEEPEST_ITEM):
+        if not (isinstance(one, Element) and isinstance(other, Element)) or one == other:
             break
-        item = ancestor
-    if not isinstance(item, Element):
-        return False
-    link = item.select_one('a[href]:not([href^="#"])')
-    if link is None or item == text.parent:
-        # A link inside a paragraph is no headline, unless it stands before the text, or above.
-        before = next((n for n in item.previous_siblings if isinstance(n, Element)), None)
-        above = before and before.select_one('a[href]:not([href^="#"])')
-        if before and above and above.text.strip() == before.text.strip():
-            return True
-        return link is not None and item.tag != "p" and item.text.lstrip().startswith(link.text)
-    return True
+        if (above := one.parent) == other.parent:
+            is_alike = one.tag == other.tag
+            return is_alike and _has_link(other, last) and _has_link(one, first)
+        one, other = above, other.parent
+    return False
+
+
+def _has_link(item: Element, text: Node) -> bool:
+    link = item.select_one(_TO_A_PAGE)
+    if link is not None and item != text.parent:
+        return True
+    # A link inside a paragraph is no headline, unless it stands before the text, or above it.
+    if link is not None and item.tag != "p" and link in text.previous_siblings:
+        return True
+    before = next((each for each in item.previous_siblings if isinstance(each, Element)), None)
+    above = before and before.select_one(_TO_A_PAGE)
+    return bool(before and above and above.text.strip() == before.text.strip())
 
 
 def _add_block(

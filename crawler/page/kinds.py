@@ -37,6 +37,7 @@ _SEARCH_NAME = re.compile(
     r"[qsk]|wd|kw|(?:.*_)?(?:query|key(?:word|board)?s?|terms?)|.*s(?:ea)?rch.*", re.IGNORECASE
 )
 _MOST_FORMS = 10
+_ALERT = re.compile(r"""alert\(\s*(["'])(.{1,200}?)\1""")
 _ROUTE = re.compile(r"#!?/\w")
 _NOWHERE = (None, "", "/", "./")
 _LITTLE = 200
@@ -70,6 +71,11 @@ def is_shell(scripts: str, document: Document, content: Content) -> bool:
         return not _WAITING.sub("", mount.text) and len(content.pictures) <= 1
     is_blank = not content.pictures and not _WAITING.sub("", content.text)
     return is_blank and bool(_DRAWS.search(scripts))
+
+
+def alerts(scripts: list[Element]) -> list[str]:
+    """On a blank page, these messages are all that a visitor sees."""
+    return [text for script in scripts[:5] for _quote, text in _ALERT.findall(script.text[:1000])]
 
 
 def search_field(forms: list[Element], url: str, base: str, encoding: str) -> str | None:

@@ -76,6 +76,9 @@ def read_page(
         reader.add_controls(part)
     if not selectors.content:
         reader.add_unscripted(markup.unscripted, document)
+    if not texts.strings:
+        for message in kinds.alerts(script_elements):
+            reader.add("script", 0, message, document)
     for piece in rest:
         hrefs += read_markup(piece).hrefs[: max(0, MOST_LINKS - len(hrefs))]
         reader.add("body", blocks.LONG, str(hash64(piece.remove(UNSEEN).text.encode())), document)

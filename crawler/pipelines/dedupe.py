@@ -11,7 +11,10 @@ from crawler.pipelines.base import Pipeline
 from crawler.reasons import Reason
 from crawler.store.pages import Answer
 from crawler.store.traps import Barren
+from crawler.traps.watch import COST_OF_A_COPY
 from crawler.urls.site import origin_of
+
+_LONGEST_FORM = 60
 
 
 class DedupePipeline(Pipeline):
@@ -55,11 +58,16 @@ class DedupePipeline(Pipeline):
         if not item.is_first_read:
             return
         answer.barren = None
-        if is_unlistable or not is_new:
+        if answer.body_hash and job.novelty.is_copy(answer.body_hash):
+            item.cost = COST_OF_A_COPY
+        is_form = page is not None and _is_sign_in(page, is_new)
+        if is_unlistable or is_form or not is_new:
             answer.barren = Barren.UNLISTABLE if is_unlistable else Barren.REPEAT
-            item.is_wasted = is_unlistable or _has_password(page)
-            job.traps.watch.expect(lease.url, item.is_wasted)
+            item.is_wasted = is_unlistable or is_form
+            job.traps.watch.expect(lease.url, item.cost, item.is_wasted)
 
 
-def _has_password(page: Page | None) -> bool:
-    return bool(page and any(block.flags & blocks.PASSWORD for block in page.content.blocks))
+def _is_sign_in(page: Page, is_new: bool) -> bool:
+    """Full pages may have a sign-in box too."""
+    has_password = any(block.flags & blocks.PASSWORD for block in page.content.blocks)
+    return has_password and (not is_new or page.content.length < _LONGEST_FORM)

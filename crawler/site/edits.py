@@ -42,7 +42,7 @@ class Edits:
                 if block and slot in old and not block.flags & (blocks.PRICE | blocks.TITLE):
                     is_count = old[slot].masked == block.masked and not block.flags & blocks.LONG
                     counted[slot] += is_count
-                    rewritten[slot] += block != main and block.exact not in template.exact
+                    rewritten[slot] += not _is(block, main) and block.exact not in template.exact
         # A slot that only the edited pages have, such as a new quotation, changes on all of them.
         self._sweeping = {
             slot
@@ -80,12 +80,14 @@ class Edits:
             ):
                 if block.exact not in shared or block.slot not in self._sweeping:
                     return block.slot
+            elif _is_beside(block, main) and not _is(block, main) and self._counts(block):
+                return block.slot  # Even if other pages were given the same correction.
             elif block.exact in shared:
                 continue
-            elif block == main:
+            elif _is(block, main):
                 if block.slot in old_slots or block.slot not in self._sweeping:
                     return block.slot
-            elif self._counts(block) or (block.slot not in old_slots and _is_beside(block, main)):
+            elif self._counts(block):
                 return block.slot
         for block in self._template.own(before):
             is_gone = block.slot not in new_slots and block.exact not in new_texts
@@ -109,6 +111,10 @@ def _text(page: dict[int, Block], slot: int) -> int | None:
 
 def _weight(block: Block) -> tuple[bool, int]:
     return block.flags & (blocks.LONG | _BESIDE_THE_TEXT) == blocks.LONG, block.length
+
+
+def _is(block: Block, main: Block | None) -> bool:
+    return main is not None and block.slot == main.slot
 
 
 def _is_beside(block: Block, main: Block | None) -> bool:

@@ -14,6 +14,8 @@ _WORD = re.compile(r"[A-Za-z_.]{1,20}(?:-[A-Za-z]{1,12})?")
 _PREFIX = re.compile(r"((?:[A-Za-z]{1,12}[-_]){1,2}|[A-Za-z]{1,8})\d[\d_-]*")
 _ENDING = re.compile(r"\.[A-Za-z]{2,5}\Z")
 _NUMBERS = str.maketrans("123456789", "0" * 9)
+_LAST_VALUE = re.compile(r"[A-Za-z0-9%]{1,200}+(?=(?:/|\.\w+)?\Z)")
+_PAGE_NUMBER = re.compile(r"[/?&](?:page[ds]?|page_?no|p|pn|pg|start|offset)[=/]\d+", re.IGNORECASE)
 _DEEPEST = 6
 
 
@@ -33,6 +35,15 @@ def section_of(url: str) -> str:
         route = _WORD.match(first)
         return f"{_path(path, True)}?{route[0].rstrip('_') if route else ''}*"
     return f"{_path(path, True)}?{first if _ROUTE.fullmatch(first) else ''}*"
+
+
+def is_next_page(url: str, other: str) -> bool:
+    """Whether `other` may go on from `url`: it has another last value, or adds a page number."""
+    if family_of(url) == family_of(other):
+        return _LAST_VALUE.sub("", url) == _LAST_VALUE.sub("", other) or (
+            _PAGE_NUMBER.sub("", url) == _PAGE_NUMBER.sub("", other)
+        )
+    return _PAGE_NUMBER.sub("", other).rstrip("/") == url.rstrip("/")
 
 
 @lru_cache(maxsize=4096)

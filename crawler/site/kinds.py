@@ -9,13 +9,15 @@ from crawler.site.template import SUBSTANTIAL
 from crawler.store.contents import PageKind
 
 _LEAST_PROSE = 50
-_PROSE_FOR_A_LINK = 12
-_FEW_LINKS = 3
+_LONGER_THAN_AN_INTRODUCTION = 200
+_A_LIST = 6
 
 
 class OwnContent(NamedTuple):
     prose: int
     """Characters."""
+    paragraphs: int
+    """Those of them that stand in texts of sentence length."""
     teasers: int
     """Characters of the texts that each stand beside a link."""
     excerpts: int
@@ -24,7 +26,7 @@ class OwnContent(NamedTuple):
 
     @classmethod
     def of(cls, own: list[Block]) -> "OwnContent":
-        prose = teasers = excerpts = pictures = 0
+        prose = paragraphs = teasers = excerpts = pictures = 0
         for block in own:
             if block.flags & blocks.TEASERS:
                 teasers += block.length
@@ -33,7 +35,8 @@ class OwnContent(NamedTuple):
                 pictures += 1
             else:
                 prose += block.length
-        return cls(prose, teasers, excerpts, pictures)
+                paragraphs += block.length * (block.flags & blocks.LONG)
+        return cls(prose, paragraphs, teasers, excerpts, pictures)
 
     def kind(self, signs: int, has_random_text: bool) -> PageKind:
         if self.prose + self.teasers < LONGEST_NOTICE:
@@ -49,12 +52,12 @@ class OwnContent(NamedTuple):
             return PageKind.TEASERS
         return PageKind.RANDOM if has_random_text else PageKind.BARE
 
-    def is_article(self, links: int) -> bool:
-        """`links` are those that the template does not have."""
-        # The posts of a thread look like teasers, but there is no page for each.
-        text = self.prose + self.teasers * (links < self.excerpts)
-        if text < self.teasers // 2:
+    def is_article(self, links: int, is_dated: bool) -> bool | None:
+        """None where only its family can tell. `links` are those that the template lacks."""
+        if self.paragraphs:  # Or a list's introduction.
+            return is_dated or self.paragraphs >= _LONGER_THAN_AN_INTRODUCTION or links < _A_LIST
+        if self.excerpts:  # The posts of a thread look like them, but there is no page for each.
+            return is_dated or links < self.excerpts
+        if not (self.prose or self.pictures):
             return False
-        if links < _FEW_LINKS:
-            return bool(text or self.pictures)
-        return text >= max(_LEAST_PROSE, _PROSE_FOR_A_LINK * min(links, 40))
+        return True if is_dated else None if links < _A_LIST else False

@@ -63,6 +63,7 @@ class SiteModel:
         contents.mark_restless(db, self._edits.restless, now)
         for slot in self._edits.restless - restless.keys():
             logger.debug("The slot %s changes by itself", self._slot_name(slot))
+        self._unlistable = contents.unlistable(db)
         self._article_shares = self._vote(stored, sample)
 
     def assess(self, page: StoredPage) -> Assessment:
@@ -110,7 +111,7 @@ class SiteModel:
         for page, sampled in zip(stored, sample, strict=True):
             family, own = family_of(page.url), self._template.own(sampled.blocks)
             members[family] += 1
-            if OwnContent.of(own).is_article(self._own_links(page)):
+            if OwnContent.of(own).is_article(self._own_links(page), page.is_dated) is not False:
                 # The episodes of a series repeat one text under several titles.
                 text = max(own, key=lambda block: block.length).exact
                 title = sum(block.exact for block in sampled.blocks if block.flags & blocks.TITLE)
@@ -127,14 +128,17 @@ class SiteModel:
         # Some themes call every page an article, but they date only the real ones.
         if page.stated_article and page.is_dated:
             return True
-        share = self._article_shares.get(family_of(page.url), 0.5)
-        if share >= _CLEAR_MAJORITY and (page.is_dated or content.prose >= content.teasers > 0):
+        is_article = content.is_article(self._own_links(page), page.is_dated)
+        if (share := self._article_shares.get(family_of(page.url))) is None:
+            # One of a kind, and in the menu: a contact page or the like.
+            return bool(is_article) and page.id not in self._template.links
+        if share >= _CLEAR_MAJORITY and content.paragraphs:
             return True
-        return share > 1 - _CLEAR_MAJORITY and content.is_article(self._own_links(page))
+        return share > 1 - _CLEAR_MAJORITY and is_article is not False
 
     def _own_links(self, page: StoredPage) -> int:
-        targets = links.unpack(page.links)
-        return len(targets) - len(self._template.links.intersection(targets))
+        targets = set(links.unpack(page.links))
+        return len(targets - self._template.links - self._unlistable)
 
 
 def _revisions(db: Database) -> Iterator[Revision]:

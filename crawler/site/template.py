@@ -31,7 +31,10 @@ class Template:
         exact: Counter[tuple[int, int]] = Counter()
         masked: Counter[tuple[int, int]] = Counter()
         links: Counter[int] = Counter()
+        teasers: Counter[int] = Counter()
         for page in pages:
+            for block in page.blocks:
+                teasers[block.slot] += 1 if block.flags & blocks.TEASERS else -1
             exact.update({(block.exact, block.flags & blocks.LONG) for block in page.blocks})
             masked.update({(block.masked, block.flags & blocks.LONG) for block in page.blocks})
             links.update(page.links)
@@ -39,6 +42,8 @@ class Template:
         self.exact = {hash for (hash, kind), count in exact.items() if count >= least[kind]}
         self.masked = {hash for (hash, kind), count in masked.items() if count >= least[kind]}
         self.masked.add(0)
+        # A list of one item does not show that it is a list.
+        self._teaser_slots = {slot for slot, lead in teasers.items() if lead >= _SHARED_BY}
         self.links = {id for id, count in links.items() if count >= max(majority, _SHARED_BY)}
         signs = Counter(
             (block.slot, block.masked)
@@ -52,9 +57,9 @@ class Template:
 
     def own(self, page: list[Block]) -> list[Block]:
         """Less the title, and less what others say too but for a date or their own address."""
-        exact, masked = self.exact, self.masked
+        exact, masked, teasers = self.exact, self.masked, self._teaser_slots
         return [
-            block
+            block._replace(flags=block.flags | blocks.TEASERS) if block.slot in teasers else block
             for block in page
             if block.exact not in exact
             and (block.masked not in masked or block.flags & blocks.PRICE)

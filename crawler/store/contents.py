@@ -64,6 +64,17 @@ def ids(db: Database, only_unassessed: bool) -> "array[int]":
     return array("I", (id for (id,) in db.stream(query + " ORDER BY page_id")))
 
 
+def unlistable(db: Database) -> set[int]:
+    """Some of the pages that their own answer rules out, or that were not requested."""
+    return set(
+        db.column(
+            "SELECT id FROM pages LEFT JOIN answers ON page_id = id WHERE reason IS NOT NULL"
+            " OR noindex IS NOT NULL OR (status IS NULL AND checked_at IS NOT NULL)"
+            " OR skipped IS NOT NULL LIMIT 200000"
+        )
+    )
+
+
 def has_changed(db: Database) -> bool:
     return db.row("SELECT 1 FROM answers WHERE earlier_blocks IS NOT NULL LIMIT 1") is not None
 
@@ -90,12 +101,17 @@ def pages_of(db: Database, page_ids: Iterable[int]) -> Iterator[list[StoredPage]
 def save_assessments(db: Database, assessments: Iterable[Assessment]) -> None:
     db.execute_many(
         "UPDATE answers SET fingerprint = ?, sketch = ?, text_length = ?, article = ?, kind = ?,"
-        " edited_part = ?, unassessed = 0 WHERE page_id = ?",
+        " edited_part = ? WHERE page_id = ?",
         assessments,
     )
 
 
 def mark_assessed(db: Database) -> None:
+    # What seemed new in the first of such pages was only random.
+    db.execute(
+        "UPDATE answers SET barren = 'repeat' WHERE unassessed > 0 AND kind = ?",
+        PageKind.RANDOM.value,
+    )
     db.execute("UPDATE answers SET unassessed = 0 WHERE unassessed > 0")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from crawler.reasons import Verdict
+from crawler.reasons import Reason, Verdict
 from crawler.store.database import Database
 from crawler.store.pages import WAS_ADVERTISED, Seeded
 
@@ -34,8 +34,9 @@ class Skippable(NamedTuple):
     id: int
     url: str
     is_answered: bool
-    barren_parent: str | None
-    """The only kind of page that links here gave nothing new, and this is one."""
+    finder: str | None
+    """The page that links here, while no page with new text does."""
+    finder_barren: str | None
 
 
 def add_yields(db: Database, changes: Mapping[str, Yield]) -> dict[str, Yield]:
@@ -60,32 +61,28 @@ def poor_yields(db: Database, least: int) -> dict[str, Yield]:
     return {pattern: Yield(*counts) for pattern, *counts in db.rows(query, least, least)}
 
 
-def confirm(db: Database, patterns: Iterable[str]) -> None:
-    db.execute_many(
-        "INSERT INTO families VALUES (?, 0, 0, 0, 1) ON CONFLICT (pattern) DO UPDATE SET is_trap = 1",
-        [(pattern,) for pattern in sorted(patterns)],
-    )
-
-
 def confirmed(db: Database) -> list[str]:
-    return db.column("SELECT pattern FROM families WHERE is_trap = 1 ORDER BY pattern")
+    """The families in which links are not being followed any further."""
+    query = "SELECT DISTINCT skipped_by FROM pages WHERE skipped_by IS NOT NULL AND skipped = ?"
+    return sorted(db.column(query, Reason.TRAP.value))
 
 
 def forget_emptied(db: Database) -> None:
-    """A trap that no longer costs a page is not named any more."""
+    """A family starts afresh once the site has no barren page left."""
     db.execute(
-        "UPDATE families SET is_trap = 0 WHERE is_trap = 1"
-        " AND NOT EXISTS (SELECT 1 FROM pages WHERE skipped_by = pattern)"
+        "UPDATE families SET debt = 0, wasted = 0 WHERE debt + wasted > 0"
+        " AND NOT EXISTS (SELECT 1 FROM answers WHERE barren IS NOT NULL)"
     )
 
 
 def skippable(db: Database, ids: Collection[int]) -> list[Skippable]:
     """Those of `ids` that are not the user's, the site's own sitemap's, or listed."""
     rows = db.rows(
-        "SELECT id, url, checked_at IS NOT NULL, (SELECT parent.url FROM pages parent JOIN answers"
-        " ON page_id = parent.id WHERE parent.id = pages.found_by AND barren IN (?, ?))"
+        "SELECT id, url, checked_at IS NOT NULL,"
+        " (SELECT finder.url FROM pages finder WHERE finder.id = pages.found_by),"
+        " (SELECT barren FROM answers WHERE page_id = pages.found_by)"
         f" FROM pages WHERE id {db.among} AND NOT {_IS_NAMED} AND quarantined = 0",
-        *(Barren.REPEAT.value, Barren.UNLISTABLE.value, db.numbers(ids)),
+        db.numbers(ids),
     )
     return list(map(Skippable._make, rows))
 

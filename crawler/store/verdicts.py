@@ -11,7 +11,7 @@ from crawler.store.pages import IS_LISTED, Seeded
 _WITH_LISTING = "LEFT JOIN listings ON profile = ? AND listings.page_id = id"
 
 
-class PageState(NamedTuple):
+class JudgedPage(NamedTuple):
     id: int
     url: str
     quarantined: int
@@ -37,6 +37,7 @@ class Twin(NamedTuple):
     is_start: bool
     is_listed: bool
     reason: str | None
+    kind: str | None
 
 
 class PageOutline(NamedTuple):
@@ -55,14 +56,14 @@ class EarlierCopy(NamedTuple):
     verdict: Verdict
 
 
-def page_states(db: Database, profile: str) -> Iterator[PageState]:
+def page_states(db: Database, profile: str) -> Iterator[JudgedPage]:
     rows = db.stream(
         "SELECT id, url, quarantined, failure, checked_at - failing_since, checked_run, skipped,"
         " skipped_by, status, reason, detail, target, noindex, kind, listings.page_id"
         f" FROM pages LEFT JOIN answers ON answers.page_id = id {_WITH_LISTING}",
         profile,
     )
-    return (tuple.__new__(PageState, row) for row in rows)
+    return (tuple.__new__(JudgedPage, row) for row in rows)
 
 
 def checked_and_failed(db: Database, run_id: int) -> tuple[int, int]:
@@ -90,7 +91,7 @@ def twins(db: Database, profile: str) -> Iterator[Twin]:
     """The pages that share their fingerprint with another, in its order."""
     rows = db.stream(
         f"SELECT answers.fingerprint, id, url, seeded = {Seeded.START}, listings.page_id IS NOT NULL,"
-        f" reason FROM answers JOIN pages ON id = answers.page_id {_WITH_LISTING}"
+        f" reason, kind FROM answers JOIN pages ON id = answers.page_id {_WITH_LISTING}"
         " WHERE answers.fingerprint IN"
         " (SELECT fingerprint FROM answers GROUP BY fingerprint HAVING count(*) > 1)"
         " ORDER BY answers.fingerprint",

@@ -4,17 +4,18 @@ import logging
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from crawler.reasons import Reason, Verdict
-from crawler.site.families import family_of
+from crawler.reasons import Verdict
+from crawler.site.families import family_of, is_next_page
 from crawler.store import links, traps
 from crawler.store.database import Database
-from crawler.store.traps import Yield
-from crawler.traps.watch import LEAST_SAMPLE, TrapWatch, patterns_of, yields_of
+from crawler.store.traps import Barren, Skippable, Yield
+from crawler.traps.watch import LEAST_SAMPLE, TrapWatch, patterns_of
 
 logger = logging.getLogger(__name__)
 
 _LIST_OF_ITS_OWN = 3
 """New links that make an unlistable page a list. One or two are its link back to an article."""
+_DECAY = 0.95
 _DEEPEST_CREDIT = 3
 _MOST_SHOWN = 300_000
 
@@ -23,6 +24,7 @@ class FirstRead(NamedTuple):
     id: int
     url: str
     barren: str | None
+    cost: int
     is_wasted: bool
     links: frozenset[int]
 
@@ -39,11 +41,12 @@ class TrapAccounts:
         self.watch = TrapWatch(traps.poor_yields(db, LEAST_SAMPLE), run_id)
         self._shown: dict[str, set[int]] = {}
         """What the barren pages of each family link to."""
+        self._usual: dict[str, float] = {}
 
     def leading(self, pages: list[FirstRead]) -> set[int]:
         """The barren pages that link to real ones which their family has not shown before."""
         if sum(map(len, self._shown.values())) > _MOST_SHOWN:
-            self._shown.clear()
+            self._shown, self._usual = {}, {}
         unshown, is_first = {}, {}
         for page in pages:
             if page.barren:
@@ -54,13 +57,18 @@ class TrapAccounts:
         if not (wanted := set().union(*unshown.values())):
             return set()
         promising = traps.promising(self._db, wanted)
-        return {
-            page.id
-            for page, ids in unshown.items()
-            if not is_first[page.id]  # All that it shows for the first time may be the template's.
-            and len(ids & promising) - self._random_links(page.url)
-            >= (_LIST_OF_ITS_OWN if page.is_wasted else 1)
-        }
+        leading = set()
+        for page, ids in unshown.items():
+            family = family_of(page.url)
+            count = len(ids & promising) - self._random_links(page.url)
+            # What a family's first page shows includes the template's links.
+            if not is_first[page.id]:
+                self._usual[family] = max(count, self._usual.get(family, 0) * _DECAY)
+            # A list's next page is full of new items. Another filter of it has one or two.
+            least = _LIST_OF_ITS_OWN if page.is_wasted else 1
+            if count >= max(self._usual.get(family, 0) / 2, least):
+                leading.add(page.id)
+        return leading
 
     def record(self, pages: list[FirstRead], leading: set[int], vouched: set[int]) -> list[int]:
         """Return the skipped pages that deserve a request after all.
@@ -73,11 +81,11 @@ class TrapAccounts:
         for _depth in range(_DEEPEST_CREDIT):
             finders |= (level := traps.credit_finders(db, level) if level else {})
         barren = [page for page in pages if page.barren and page.id not in leading]
-        changes = yields_of(
-            finds=[*found.values(), *finders.values()],
+        changes = self.watch.yields_of(
+            finds=found.values(),
+            finders=finders.values(),
             leading=[page.url for page in pages if page.id in leading],
-            barren=[page.url for page in barren],
-            wasted=[page.url for page in barren if page.is_wasted],
+            barren=[(page.url, page.cost, page.is_wasted) for page in barren],
         )
         totals = traps.add_yields(db, changes)
         self.watch.settle(totals)
@@ -92,12 +100,12 @@ class TrapAccounts:
         patterns = set().union(*map(patterns_of, urls.values()))
         self.watch.settle(traps.add_yields(db, dict.fromkeys(patterns, Yield())))
         for page in traps.skippable(db, urls):
-            parent = None if page.is_answered else page.barren_parent
-            if not self._is_allowed(page.url) and (verdict := self.watch.verdict(page.url, parent)):
+            if not self._is_allowed(page.url) and (
+                verdict := self.watch.verdict(page.url, _barren_finder(page))
+            ):
                 verdicts[page.id] = verdict
                 logger.debug("Not requesting %s: %s %s", page.url, *verdict)
         traps.skip(db, verdicts)
-        traps.confirm(db, {name for reason, name in verdicts.values() if reason is Reason.TRAP})
         return set(verdicts)
 
     def _reopen(
@@ -116,3 +124,11 @@ class TrapAccounts:
             *traps.reopen(db, paid, whole=False),
             *traps.reopen(db, proven, whole=True),
         ]
+
+
+def _barren_finder(page: Skippable) -> str | None:
+    """A list that leads on vouches for its next page, but not for its other views."""
+    if page.is_answered or page.finder is None or page.finder_barren is None:
+        return None
+    is_vouched = page.finder_barren == Barren.LEADS_ON and is_next_page(page.finder, page.url)
+    return None if is_vouched else page.finder

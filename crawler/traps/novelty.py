@@ -32,6 +32,9 @@ class Novelty:
             self._seen, self._count = bytearray(_PLACES), 0
         return is_new
 
+    def is_copy(self, body_hash: int) -> bool:
+        return not self._add(body_hash)
+
     def _is_new_text(self, text: str, content: Content) -> bool:
         rest = masks.without_echoes(masks.steady(text), content.address_echoes)
         words = masks.words_of(masks.without_dates(rest))

@@ -14,12 +14,17 @@ from crawler.site.families import family_of, section_of
 from crawler.store.traps import Yield
 
 LEAST_SAMPLE = 8
+COST_OF_A_COPY = 8
+"""The very same bytes at another address, where other pages with nothing new cost 1."""
 
 _WHOLE_SITE = "*"
 _FAMILY_LIMIT = 120
 _SECTION_LIMIT = 180
 _SITE_LIMIT = 400
-_FIND_PAYS = 60
+_FIND_PAYS = 2
+_FIND_ON_TRUST_PAYS = 40
+_SLACK = 1.3
+_ONE_IN = 12
 _HEALTHY_DEBT = 10
 _LEAST_SHARE = 1 / 64
 _MOST_FAMILIES = 50_000
@@ -34,11 +39,11 @@ class TrapWatch:
         """The debt and waste of pages that are read and not yet committed."""
         self._is_wary = bool(yields)
 
-    def expect(self, url: str, is_wasted: bool) -> None:
+    def expect(self, url: str, cost: int, is_wasted: bool) -> None:
         """A page gave no new text. Whether its links make up for that is known at the commit."""
         self._is_wary = True
         for pattern in patterns_of(url):
-            self._expected[pattern][0] += 1
+            self._expected[pattern][0] += cost
             self._expected[pattern][1] += is_wasted
 
     def settle(self, totals: Mapping[str, Yield]) -> None:
@@ -49,28 +54,67 @@ class TrapWatch:
         self._expected.clear()
         self._is_wary = any(each.debt or each.wasted for each in totals.values()) or self._is_wary
 
+    def yields_of(
+        self,
+        finds: Iterable[str],
+        finders: Iterable[str],
+        leading: Iterable[str],
+        barren: Iterable[tuple[str, int, bool]],
+    ) -> dict[str, Yield]:
+        """What these URLs add to their families.
+
+        `finders` are barren pages that led to a find, and `leading` ones show finds that are known
+        already. The `barren` come as `expect` takes them.
+        """
+        changes: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
+
+        def add(patterns: Iterable[str], debt: int, found: int = 0, wasted: int = 0) -> None:
+            for pattern in patterns:
+                change = changes[pattern]
+                change[0] += debt
+                change[1] += found
+                change[2] += wasted
+
+        for url in finds:
+            add(patterns_of(url), -_FIND_PAYS, found=1)
+        for url in finders:
+            # Or a list's next page would pay for all the filters beside it.
+            spent = self._yield(family_of(url)).debt
+            add(patterns_of(url), -min(_FIND_ON_TRUST_PAYS, spent + 1), found=1)
+        for url in leading:
+            add({section_of(url)} - {family_of(url)}, 1)
+        for url, cost, is_wasted in barren:
+            add(patterns_of(url), cost, wasted=is_wasted)
+        return {pattern: Yield(*change) for pattern, change in changes.items()}
+
     def may_skip(self, url: str, is_answered: bool) -> bool:
         """A first look, without the store: it does not know what links to the page."""
         return self._is_wary and self.verdict(url, None if is_answered else url) is not None
 
-    def verdict(self, url: str, barren_parent: str | None) -> Verdict | None:
-        """Why the page is not worth a request."""
+    def verdict(self, url: str, finder: str | None) -> Verdict | None:
+        """Why the page is not worth a request. `finder` links to it, and no new page does."""
         family, section = family_of(url), section_of(url)
         own = self._yield(family)
         if not self._is_in_sample(url, family, own):
             return Verdict(Reason.SAMPLED, family)
-        if barren_parent is None or (own.finds and own.debt < _HEALTHY_DEBT):
+        if finder is None or (own.finds and own.debt < _HEALTHY_DEBT):
             return None
         # A family that has not been tried gets its chance, unless they are endless themselves.
-        slack = 1 if own.debt else 1.5
+        # So do a few pages of the others, in case a tree of bare pages has real ones further down.
+        is_lucky = hash64(url.encode()) % _ONE_IN == 0
+        if is_lucky and section_of(finder) != section and not self._is_spent(family_of(finder)):
+            return None  # A real list may have a long run of deleted pages.
+        slack = _SLACK if is_lucky or not own.debt else 1
+        if own.debt >= _FAMILY_LIMIT * slack:
+            return Verdict(Reason.TRAP, family)
         is_over = (
-            own.debt >= _FAMILY_LIMIT
-            or self._yield(section).debt >= _SECTION_LIMIT * slack
+            self._yield(section).debt >= _SECTION_LIMIT * slack
             or self._yield(_WHOLE_SITE).debt >= _SITE_LIMIT * slack
         )
-        if not is_over:
-            return None
-        return Verdict(Reason.TRAP, family if own.debt >= _FAMILY_LIMIT else section)
+        return Verdict(Reason.TRAP, section) if is_over else None
+
+    def _is_spent(self, family: str) -> bool:
+        return self._yield(family).debt >= _FAMILY_LIMIT
 
     def _is_in_sample(self, url: str, family: str, own: Yield) -> bool:
         """The more was wasted, the fewer are requested; each run draws others."""
@@ -90,23 +134,3 @@ class TrapWatch:
 
 def patterns_of(url: str) -> set[str]:
     return {family_of(url), section_of(url), _WHOLE_SITE}
-
-
-def yields_of(
-    finds: Iterable[str], leading: Iterable[str], barren: Iterable[str], wasted: Iterable[str]
-) -> dict[str, Yield]:
-    """What these URLs add to their families. `leading` pages show finds that are known already."""
-    changes: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for urls, (debt, found, waste) in (
-        (finds, (-_FIND_PAYS, 1, 0)),
-        (leading, (0, 1, 0)),
-        (barren, (1, 0, 0)),
-        (wasted, (0, 0, 1)),
-    ):
-        for url in urls:
-            for pattern in patterns_of(url):
-                change = changes[pattern]
-                change[0] += debt
-                change[1] += found
-                change[2] += waste
-    return {pattern: Yield(*change) for pattern, change in changes.items()}

@@ -2,18 +2,36 @@
 
 import random
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
-from tests.traps.simulator import Page
+from tests.support.pages import error, file, page, prose, sitemap
 
 MENU = ["/", "/about", "/contact", "/help/start"]
 LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
 
 def own_text(target):
-    return target.translate(LETTERS)
+    return prose(target, 3)
+
+
+@dataclass
+class Page:
+    text: str
+    hrefs: list[str]
+    noindex: bool = False
+    cards: list[str] = field(default_factory=list)
+    """Pages that it links to, each with its opening words."""
+
+    more: object = tuple
+    """Gives further links, anew at each request."""
+
+    def html(self):
+        cards = "".join(f'<li><a href="{to}">看</a><p>{own_text(to)}</p></li>' for to in self.cards)
+        head = '<meta name="robots" content="noindex">' * self.noindex
+        return page(*self.hrefs, *self.more(), text=self.text, head=head, body=f"<ul>{cards}</ul>")
 
 
 @dataclass
@@ -29,21 +47,30 @@ class Site:
         self.articles(MENU)
         self.pages["/"] = Page("home", [*self.start, *MENU])
 
-    def __call__(self, target):
-        return self.pages.get(target) or self.other(target)
+    def serve(self, server):
+        def answer(visit):
+            with suppress(LookupError, ValueError, TypeError):
+                if found := self.pages.get(visit.target) or self.other(visit.target):
+                    return found.html()
+            return error(404)
+
+        server.fallback = answer
+        server.routes = {"/robots.txt": file("")}
+        if self.sitemap:
+            server.routes["/sitemap.xml"] = sitemap(*map(server.url, self.sitemap))
 
     def articles(self, targets):
         targets = list(targets)
         self.pages |= {target: Page(own_text(target), MENU) for target in targets}
         return targets
 
-    def paginate(self, address, posts, size=10, extra=lambda: ()):
+    def paginate(self, address, posts, size=10, extra=tuple):
         """Pages with links and no text. `address` spells the address of a page number."""
         last = -(-len(posts) // size)
         for n in range(1, last + 1):
             pager = [address(m) for m in (n - 1, n + 1) if 1 <= m <= last]
             shown = posts[(n - 1) * size : n * size]
-            self.pages[address(n)] = Page(f"page {n}", [*MENU, *shown, *pager, *extra()])
+            self.pages[address(n)] = Page(f"page {n}", [*MENU, *shown, *pager], more=extra)
         self.pages["/"].hrefs.append(address(1))
 
     def with_sitemap(self):
@@ -80,12 +107,12 @@ def calendar(spelling, *, every=0, days=False, years=False, sidebar=0, echo=Fals
 
     def other(target):
         links = MENU + chance.sample(posts, min(5, sidebar))
-        links += [f"/login?next={quote(target, safe='')}", f"/vote?t={chance.random()}"] * echo
+        links += [f"/login?next={quote(target, safe='')}"] * echo
         if (n := months.get(target)) is not None:
             links += [spell(n - 1), spell(n + 1), *([events[n]] if n in events else [])]
             links += [day(n, d) for d in range(1, 29)] * days
             links += [spell(n - 12), spell(n + 12)] * years
-            return Page(f"month {n}", links)
+            return Page(f"{n // 12}年{n % 12 + 1}月", links)
         if found := re.fullmatch(r"(.*?)(?:&day=(\d+)|(\d\d)/)", target):
             n, d = months[found[1]], int(found[2] or found[3])
             before = day(n, d - 1) if d > 1 else day(n - 1, 28)
@@ -115,7 +142,7 @@ def diary(every=0):
 FILTERS = ("brand", "colour", "price", "size", "stock")
 
 
-def shop(spelling, *, canonical=False, cards=False, subsets=True, root_pages=99, count=300):
+def shop(spelling, *, noindex=False, cards=False, subsets=True, root_pages=99, count=120):
     """Five filters of four values. The unfiltered list may stop after `root_pages`."""
     chance, site = random.Random(2), Site([])
     items = site.articles(f"/item/{n}" for n in range(count))
@@ -127,7 +154,7 @@ def shop(spelling, *, canonical=False, cards=False, subsets=True, root_pages=99,
             codes = "-".join(str(dict(chosen).get(name, 0)) for name in FILTERS)
             target = f"/shop/list-{codes}-{page}.html"
         elif spelling.startswith("path"):
-            words = [own_text(f"{name}{value}") for name, value in chosen]
+            words = [f"{name}{value}".translate(LETTERS) for name, value in chosen]
             if spelling == "path pairs":
                 words = [f"{name}/{value}" for name, value in chosen]
             target = "/".join(["/shop", *words, *[f"page/{page}"] * (page > 1), ""])
@@ -155,8 +182,8 @@ def shop(spelling, *, canonical=False, cards=False, subsets=True, root_pages=99,
         shown = found[(page - 1) * 10 : page * 10]
         links = [spell(choose(chosen, (name, v)), 1) for name in FILTERS for v in range(1, 5)]
         links += [spell(chosen, page + 1)] * (page * 10 < len(found))
-        text = own_text(" ".join(shown)) if cards else "products"
-        return Page(text, MENU + links + shown, canonical and bool(chosen or page > 1))
+        is_noindex = noindex and bool(chosen or page > 1)
+        return Page("products", MENU + links + shown, is_noindex, shown * cards)
 
     site.other = other
     site.pages["/"].hrefs.append(spell((), 1))
@@ -196,14 +223,16 @@ def sessions(template, pages=40):
 
     def links(names):
         token = f"{chance.getrandbits(96):024x}"
-        return [template.format(name=own_text(f"p{n % pages}"), token=token) for n in names]
+        return [
+            template.format(name=f"p{n % pages}".translate(LETTERS), token=token) for n in names
+        ]
 
     def other(target):
         if target == "/":
             return Page("home", links(range(5)))
         name = re.search(r"/(p[g-p]+)", target)[1]
         n = int(name[1:].translate({letter: digit for digit, letter in LETTERS.items()}))
-        return Page(name, links([*range(5), n + 1, n + 5]))
+        return Page(own_text(name), links([*range(5), n + 1, n + 5]))
 
     site.pages, site.other = {}, other
     return site
@@ -211,7 +240,7 @@ def sessions(template, pages=40):
 
 def growing(hrefs, *, quoted=False, soft_404=False):
     def other(target):
-        return Page(own_text(target) if quoted else "news", MENU + hrefs, soft_404)
+        return Page(f"You are at {target}" if quoted else "news", MENU + hrefs, soft_404)
 
     return Site(["/news.php/", "/typo/"], other)
 
@@ -220,7 +249,7 @@ def nested_login():
     return Site(["/login"], lambda t: Page("log in", [*MENU, f"/login?next={quote(t, safe='')}"]))
 
 
-def long_list(address, pages=5000, size=1, sidebar=0):
+def long_list(address, pages=400, size=1, sidebar=0):
     chance, site = random.Random(5), Site([])
     posts = site.articles(f"/post/{n}" for n in range(pages * size))
     site.paginate(address.format, posts, size, lambda: chance.sample(posts, sidebar))
@@ -229,10 +258,10 @@ def long_list(address, pages=5000, size=1, sidebar=0):
 
 def tags():
     chance, site = random.Random(6), Site([])
-    posts = site.articles(f"/post/{n}" for n in range(400))
+    posts = site.articles(f"/post/{n}" for n in range(200))
     for order, listed in (("new", posts), ("old", posts[::-1])):
         site.paginate(f"/blog?order={order}&page={{}}".format, listed, 2)
-    for tag in range(200):
+    for tag in range(40):
         tagged = sorted(chance.sample(posts, 30))
         site.paginate(lambda n, t=tag: f"/blog?tag={t}" + f"&page={n}" * (n > 1), tagged)
     return site
@@ -240,7 +269,7 @@ def tags():
 
 def chain(deleted=0):
     chance, site = random.Random(7), Site(["/read?id=0"])
-    for n in range(2000):
+    for n in range(400):
         text = "deleted" if chance.random() < deleted else own_text(str(n))
         site.pages[f"/read?id={n}"] = Page(text, [*MENU, f"?id={n + 1}"])
     return site
@@ -249,7 +278,7 @@ def chain(deleted=0):
 def one_script(listing, article):
     site = Site([])
     for k in range(5):
-        posts = site.articles(article.format(k=k, n=k * 1000 + n) for n in range(600))
+        posts = site.articles(article.format(k=k, n=k * 1000 + n) for n in range(90))
         site.paginate(lambda n, k=k: listing.format(k=k, n=n), posts, 3)
     return site
 
@@ -257,7 +286,7 @@ def one_script(listing, article):
 def forum():
     """Each board can also be sorted and filtered, and each thread has several pages."""
     site = Site([])
-    script = "/forum.php?mod="
+    script = "/bbs.php?mod="
     options = {"filter": "abc", "orderby": "def", "dateline": "ghi", "typeid": "123"}
     threads = {}
 
@@ -269,7 +298,7 @@ def forum():
         ]
 
     for fid in range(1, 5):
-        threads[fid] = [f"{script}viewthread&tid={fid * 1000 + n}&extra=x" for n in range(400)]
+        threads[fid] = [f"{script}viewthread&tid={fid * 1000 + n}&extra=x" for n in range(40)]
         for thread in threads[fid]:
             for n in (1, 2, 3):
                 target = thread + f"&page={n}" * (n > 1)
@@ -286,8 +315,8 @@ def forum():
     def other(target):
         chosen = dict(parse_qsl(urlsplit(target).query)[1:])
         n = int(chosen.pop("page", 1))
-        listed = random.Random(str(sorted(chosen.items()))).sample(threads[int(chosen["fid"])], 200)
-        pager = [f"{script}forumdisplay&{urlencode(chosen)}&page={n + 1}"] * (n < 20)
+        listed = random.Random(str(sorted(chosen.items()))).sample(threads[int(chosen["fid"])], 40)
+        pager = [f"{script}forumdisplay&{urlencode(chosen)}&page={n + 1}"] * (n < 4)
         return Page("board", MENU + views(chosen) + pager + listed[(n - 1) * 10 : n * 10])
 
     site.other = other
@@ -296,9 +325,11 @@ def forum():
 
 def figures(address):
     """Pages that differ only in digits, each with a link to the next."""
-    site, targets = Site([]), [address(n) for n in range(2000)]
+    site, targets = Site([]), [address(n) for n in range(400)]
     for target, following in zip(targets, [*targets[1:], "/"], strict=True):
-        site.pages[target] = Page("part 7 costs 12", [*MENU, following])
+        site.pages[target] = Page(
+            f"part costs ${random.Random(target).randrange(10**6)}", [*MENU, following]
+        )
     site.paginate("/parts?page={}".format, targets)
     return site
 
@@ -318,7 +349,7 @@ def hubs(child, width=6, depth=4):
 def manuals():
     """Identical index pages, with the latest version also at the top."""
     roots = ["/docs/", *(f"/docs/v{n}/" for n in range(12))]
-    chapters = [own_text(f"c{n}") for n in range(15)]
+    chapters = [f"c{n}".translate(LETTERS) for n in range(5)]
     leaves = ["usage", "reference", "examples", "errors", "limits", "changes"]
     site = Site(["/docs/"])
     for root in roots:
@@ -328,20 +359,59 @@ def manuals():
             versions = [f"{other}{name}/" for other in roots]
             site.pages[f"{root}{name}/"] = Page(name, [*MENU, root, *leaves, *versions])
             for leaf in leaves:
-                site.pages[f"{root}{name}/{leaf}"] = Page(name + leaf, [*MENU, root])
+                site.pages[f"{root}{name}/{leaf}"] = Page(
+                    own_text(root + name + leaf), [*MENU, root]
+                )
     return site
 
 
 def archive(*, daily=False, index=False, digits=False):
     """Months that link to each other, and to their posts or their days."""
     spell = MONTH_SPELLINGS["path"]
-    months = range(NOW - (60 if daily else 360), NOW)
+    months = range(NOW - (12 if daily else 240), NOW)
     site = Site([spell(n) for n in (months if index else months[-1:])])
     for n in months:
         inside = [f"{spell(n)}{d:02}/" for d in range(1, 29)] if daily else [f"/post/{n}"]
         site.articles(inside)
         if digits:
-            site.pages |= {day: Page("rate 7.1", MENU) for day in inside}
+            site.pages |= {
+                day: Page(f"rate {random.Random(day).random():.5f}", MENU) for day in inside
+            }
         pager = [spell(m) for m in (n - 1, n + 1) if m in months]
-        site.pages[spell(n)] = Page(f"month {n}", MENU + inside + pager)
+        site.pages[spell(n)] = Page(f"{n // 12}年{n % 12 + 1}月", MENU + inside + pager)
     return site
+
+
+def lunar_calendar():
+    """Each empty month has other words and another grid of days."""
+
+    def other(target):
+        (n,) = numbers(target)
+        year, month = divmod(n, 12)
+        days = " ".join(map(str, range(1, 29 + n % 4)))
+        text = f"{year}年{month + 1}月 农历{'正二三四五六七八九十冬腊'[month]}月 {days}"
+        return Page(text, [*MENU, f"/li/{n - 1}", f"/li/{n + 1}"])
+
+    return Site([f"/li/{NOW}"], other)
+
+
+def related_searches():
+    def other(target):
+        words = dict(parse_qsl(urlsplit(target).query))["for"]
+        more = (words[-3:] + prose((words, n))[:2] for n in range(4))
+        return Page(f"关于{words}的内容", [*MENU, *(f"/find?for={quote(w)}" for w in more)])
+
+    return Site(["/find?for=tea"], other)
+
+
+def generator():
+    """Other text and other links at every request."""
+    chance = random.Random(8)
+
+    def other(target):
+        if not target.startswith("/g/"):
+            return None
+        links = [f"/g/{chance.randrange(10**8)}" for _ in range(3)]
+        return Page(prose(chance.random()), MENU + links)
+
+    return Site(["/g/1"], other)

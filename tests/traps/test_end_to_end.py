@@ -13,7 +13,7 @@ def test_calendar_is_named_and_stays_the_same_size(site, sitecomb):
 
     site.routes = {"/": page("/events?month=500"), "/fair": page()}
     site.fallback = month
-    assert "/events?*" in sitecomb.crawl().text
+    assert "/events?month=*" in sitecomb.crawl().text
     listed, months = sitecomb.listed(), {t for t in site.targets if "month" in t}
     assert "/fair" in listed
     assert len(listed) < 12
@@ -28,8 +28,8 @@ def test_allow_recovers_what_was_taken_for_a_trap(site, sitecomb):
     rates = {f"/rate?n={n}": page(f"?n={min(n + 1, 199)}", text=f"汇率 {n}") for n in range(200)}
     site.routes = {"/": page("/rate?n=0"), **rates}
     site.etags = True
-    assert "/rate?*" in sitecomb.crawl().text
+    assert "/rate?n=*" in sitecomb.crawl().text
     assert "/rate?n=199" not in site.targets
 
-    assert "/rate?*" not in sitecomb.crawl("--allow", "/rate?*").text
+    assert "/rate?n=*" not in sitecomb.crawl("--allow", "/rate?n=*").text
     assert sitecomb.listed() == site.routes.keys()

@@ -18,8 +18,7 @@ CREATE TABLE families (
     pattern TEXT PRIMARY KEY,
     debt INTEGER NOT NULL,
     finds INTEGER NOT NULL,
-    wasted INTEGER NOT NULL,
-    is_trap INTEGER NOT NULL DEFAULT 0
+    wasted INTEGER NOT NULL
 );
 
 -- The page that linked here, while only pages with nothing new do.

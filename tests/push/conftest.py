@@ -51,8 +51,8 @@ class Published:
                 )
                 self.db.execute(
                     "INSERT INTO listings (profile, page_id, run, changed_run, article, lastmod,"
-                    " first_depth, depth, changed_at, fingerprint, rendered)"
-                    " SELECT ?, id, ?, ?, ?, ?, ?, 1, 0, 0, 0 FROM pages WHERE key = ?",
+                    " first_depth, depth, changed_at, rendered)"
+                    " SELECT ?, id, ?, ?, ?, ?, ?, 1, 0, 0 FROM pages WHERE key = ?",
                     *(profile, self.run, self.run, article, lastmod, depth, url_key(url)),
                 )
         return urls

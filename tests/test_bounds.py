@@ -5,6 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from pydantic import SecretStr
 
 from crawler.config.nodes import parse_node
 from crawler.config.options import parse_options
@@ -136,7 +137,7 @@ def test_workers_on_a_large_machine(monkeypatch):
 
 
 def test_size_of_a_nodes_answer(site):
-    node = parse_node(site.origin.replace("//", "//user:password@"))
+    node = parse_node(SecretStr(site.origin.replace("//", "//user:password@")))
     site.fallback = file('{"status": "ok", "running": 1}')
     assert scrapyd.load(node) == 1
     site.fallback = file(" " * (2 << 20) + '{"status": "ok", "running": 1}')

@@ -80,7 +80,13 @@ class Reason(StrEnum):
     @property
     def explains_likeness(self) -> bool:
         """Such pages are alike on a sound site, so many of them are no sign of a challenge."""
-        return self in (Reason.TRAP, Reason.SOFT_404, Reason.CANONICAL)
+        return self in (
+            Reason.TRAP,
+            Reason.SOFT_404,
+            Reason.CANONICAL,
+            Reason.SIGN_IN,
+            Reason.SEARCH,
+        )
 
 
 class Verdict(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Container
 
 from crawler.site.families import family_of
 from crawler.store import hubs
@@ -16,6 +16,7 @@ _LATER_PAGE = re.compile(
     r"(?!0*[01](?!\d))\d+(?:/|\.\w+|&.*)?$",
     re.IGNORECASE,
 )
+_PAGE_NUMBER = re.compile(r"[_-](?!0*[01](?!\d))\d+(?=(?:/|\.\w+)?$)")
 _ENDING = re.compile(r"(?:[_-]1)?\.\w+$")
 
 
@@ -23,9 +24,10 @@ def first_pages(db: Database, checked_before: float, news_since: int, most: int)
     """Pages that lately showed news, then lists by depth, then a few that only may be lists."""
     candidates = hubs.candidates(db, checked_before, news_since)
     articles = _families_of_articles(db, {family_of(page.url) for page in candidates})
+    urls = {page.url for page in candidates}
     proven, lists, guesses = [], [], []
     for page in candidates:
-        is_later = _LATER_PAGE.search(page.url)
+        is_later = _is_later(page.url, urls)
         if (page.yielded_at or 0) > news_since:
             proven.append(page.id)
         elif (
@@ -41,14 +43,22 @@ def first_pages(db: Database, checked_before: float, news_since: int, most: int)
 
 def next_pages(db: Database, page_id: int, link_ids: Collection[int], run_id: int) -> list[int]:
     """The linked pages that may go on with this list and are still unread, likeliest first."""
-    stem = _ENDING.sub("", _LATER_PAGE.sub("", hubs.url_of(db, page_id)))
+    own = hubs.url_of(db, page_id)
+    first = {own, _PAGE_NUMBER.sub("", own)}
+    stem = _ENDING.sub("", _LATER_PAGE.sub("", own))
     ranked = sorted(
         (not is_later, not page.url.startswith(stem), len(page.url), page.url, page.id)
         for page in hubs.unread(db, link_ids, run_id)
-        if (is_later := _LATER_PAGE.search(page.url))
+        if (is_later := _is_later(page.url, first))
         or (page.fanout >= HUB_FANOUT and not page.is_article)
     )
     return [id for is_other, *_, id in ranked if is_other == ranked[0][0]]
+
+
+def _is_later(url: str, first_pages: Container[str]) -> bool:
+    """By a pager's usual words, or as a list's address with a number, like `/?news_2/`."""
+    unnumbered = _PAGE_NUMBER.sub("", url)
+    return bool(_LATER_PAGE.search(url)) or (unnumbered != url and unnumbered in first_pages)
 
 
 def _families_of_articles(db: Database, families: Collection[str]) -> set[str]:

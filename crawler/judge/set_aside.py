@@ -11,7 +11,7 @@ from crawler.store.database import Database
 from crawler.store.plan import Plan
 from crawler.urls.rules import UrlRules
 
-_UNCONFIRMED = "404?"
+_UNCONFIRMED = "unconfirmed: 404"
 
 
 class SetAside(NamedTuple):

@@ -28,7 +28,6 @@ class Lease(NamedTuple):
     hops: int
     seeded: int
     tries: int
-    missed: int
     deaths: int
     options_hash: int | None
     etag: str | None
@@ -104,7 +103,7 @@ def lease(db: Database, worker: int, count: int, quick: bool, spared: bool = Fal
     if not ids:
         return []
     rows = db.rows(
-        "SELECT id, url, hops, seeded, tries, missed, deaths,"
+        "SELECT id, url, hops, seeded, tries, deaths,"
         " options_hash, etag, last_modified, sketch, barren, body_hash"
         " FROM frontier JOIN pages ON id = frontier.page_id"
         f" LEFT JOIN answers ON answers.page_id = id WHERE id {db.among} ORDER BY rank, id",
@@ -117,12 +116,11 @@ def finish(db: Database, ids: Collection[int]) -> None:
     db.execute(f"DELETE FROM frontier WHERE page_id {db.among}", db.numbers(ids))
 
 
-def postpone(db: Database, lease: Lease, seconds: float, missed: bool = False) -> None:
+def postpone(db: Database, lease: Lease, seconds: float) -> None:
     db.execute(
-        "UPDATE frontier SET worker = NULL, ready_at = ?, tries = tries + 1, missed = ?"
+        "UPDATE frontier SET worker = NULL, ready_at = ?, tries = tries + 1"
         " WHERE page_id = ?",
         time.time() + seconds,
-        int(missed or lease.missed),
         lease.page_id,
     )
 
@@ -140,7 +138,7 @@ def release(db: Database, worker: int, died: bool) -> None:
 def forget_tries(db: Database) -> None:
     """What an earlier run had to put off goes last, or it could fill every short run."""
     db.execute(
-        "UPDATE frontier SET tries = 0, missed = 0, ready_at = 0,"
+        "UPDATE frontier SET tries = 0, ready_at = 0,"
         f" rank = CASE WHEN rank < {Rank.NEW} THEN rank ELSE ? END WHERE tries > 0",
         int(time.time()),
     )

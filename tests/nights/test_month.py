@@ -139,7 +139,8 @@ def test_thirty_nights(site, crawl, baidu, seed):
         assert live & before.keys() <= listed.keys() <= live | before.keys()
         assert set(dead_before) <= set(dead) <= blog.deleted
         if is_complete:
-            assert (listed.keys(), dead) == (live, sorted(blog.deleted))
+            assert not listed.keys() ^ live, listed.keys() ^ live
+            assert dead == sorted(blog.deleted)
         blog.check_dates(before, listed, is_complete)
         texts = (name for name in crawl.files() if name.startswith("sitemap") and "txt" in name)
         assert sorted(url for name in texts for url in crawl.lines(name)) == sorted(listed)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support.pages import articles, page
+from tests.support.pages import articles, file, page
 
 PER_LIST = 20
 
@@ -41,6 +41,7 @@ SHAPES = {
     "unknown_pagers": (8, "/s{s}/", "/s{s}/{p}/", "/post/{s}/{n}", {"pager": 4}),
     "numbered_sections": (8, "/list-1{s}.html", "/list-1{s}-{p}.html", "/show-{s}-{n}.html", {}),
     "queries": (8, "/?cat={s}", "/?cat={s}&paged={p}", "/?p=1{s}{n}", {"sidebar": 5}),
+    "routes_in_the_query": (8, "/?c{s}x/", "/?c{s}x_{p}/", "/?c{s}x/{n}.html", {"pager": 3}),
     "flat_slugs": (8, "/topic{s}/", "/topic{s}/page/{p}/", "/story-{s}-{n}/", {"related": 3}),
     "blog_home": (1, "/", "/page/{p}/", "/post-{n}/", {"pager": 2, "sidebar": 5}),
     "link_rich": (8, "/s{s}/", "/s{s}/list_{p}.html", "/s{s}/a{n}.html", {"related": 30}),
@@ -89,3 +90,14 @@ def test_first_run_is_never_quick(site, crawl):
     site.routes = articles(80)
     assert not crawl(quick=True).quick
     assert crawl.listed() == set(site.routes)
+
+
+def test_documents_are_checked_as_often_as_pages(site, crawl):
+    site.routes = articles(3) | {
+        "/post/0": page("/a.pdf"),
+        "/a.pdf": file("%PDF", "application/pdf"),
+    }
+    crawl()
+    assert crawl(1, documents=True).added == 1
+    del site.routes["/a.pdf"]
+    assert crawl(1, documents=True, quick=True).dead == 1

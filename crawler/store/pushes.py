@@ -1,6 +1,7 @@
 """Where a site stands with each engine, for the commands that report on it."""
 
 from crawler.hashing import url_key
+from crawler.store import metadata
 from crawler.store.baidu_queue import BAIDU, BaiduQueue
 from crawler.store.change_queue import ChangeQueue
 from crawler.store.database import Database
@@ -21,7 +22,8 @@ def backlog(db: Database, engine: str) -> int:
 
 
 def has_pushed(db: Database, engine: str) -> bool:
-    return PushLog(db, engine, "baidu").has_pushed()
+    """Whether the site uses the engine, even if it has had no change to send yet."""
+    return bool(metadata.get(db, f"{engine}_start")) or PushLog(db, engine, "baidu").has_pushed()
 
 
 def state_of(db: Database, url: str) -> list[PushRecord]:

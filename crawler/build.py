@@ -23,7 +23,7 @@ from crawler.publish.manifest import Manifest
 from crawler.store.location import locate
 from crawler.summary import Summary
 from crawler.urls.params import without_noise
-from crawler.urls.site import host_of, parse_site
+from crawler.urls.site import host_of, parse_site, site_name
 
 _MOST_WARNINGS = 20
 
@@ -41,7 +41,7 @@ def build(file: Path, options: FileOptions) -> Summary:
         root = hosts[0].origin + "/"
         site = parse_site(root)
         output = options.output or Path("output", site.host)
-        location = locate(options.state, site.key)
+        location = locate(options.state, site.key, site_name(site.start_urls[0]))
         check_folders(output, location.folder)
         sitemaps = (
             Sitemap(

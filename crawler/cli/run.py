@@ -56,7 +56,7 @@ def command(
         in_order = map(attend, sites) if at_once == 1 else pool.map(attend, sites)
         for site, outcome in zip(sites, in_order, strict=True):
             if outcome:
-                output.show([*([""] if outcomes else []), *full_lines(site.key, outcome)])
+                output.show([*([""] if outcomes else []), *full_lines(site.name, outcome)])
                 outcomes[site.key] = outcome
     output.result(_as_json(outcomes))
     if len(outcomes) < len(sites):

@@ -11,18 +11,12 @@ from crawler.clock import clock_time
 from crawler.config.file import load
 from crawler.errors import Exit
 from crawler.i18n import N_, _
+from crawler.logs.wording import status_lines
 from crawler.push.wording import engine_name
 from crawler.schedule.health import Condition, Health, examine
 from crawler.schedule.wording import next_run_line
 from crawler.store.runs import RunStatus
 
-_CONDITIONS = {
-    Condition.OK: N_("{site}: ok"),
-    Condition.NEW: N_("{site}: not run yet"),
-    Condition.FAILING: N_("{site}: failing"),
-    Condition.HELD: N_("{site}: held back"),
-    Condition.OVERDUE: N_("{site}: overdue"),
-}
 _RESULTS = {
     RunStatus.DONE: N_("Last run: {time}, done."),
     RunStatus.HELD: N_("Last run: {time}, held back."),
@@ -43,7 +37,7 @@ def command(names: SiteNames = None, config: ConfigFile = None) -> Exit:
 
 
 def _paragraph(health: Health) -> Iterator[str]:
-    yield _(_CONDITIONS[health.condition]).format(site=health.site.key)
+    yield _("{site}: {condition}").format(site=health.name, condition=health.condition.label)
     yield from (f"  {line}" for line in _details(health))
 
 
@@ -68,6 +62,8 @@ def _details(health: Health) -> Iterator[str]:
     if health.unsent_notices:
         message = _("Notices not yet sent: {count}. Check the addresses under notify.")
         yield message.format(count=health.unsent_notices)
+    if health.spiders:
+        yield from status_lines(health.spiders, zone)
 
 
 def _as_json(health: Health) -> dict[str, object]:
@@ -78,6 +74,7 @@ def _as_json(health: Health) -> dict[str, object]:
     last, due = health.last, health.due
     return {
         "site": health.site.key,
+        "name": health.name,
         "condition": health.condition,
         "running": health.running,
         "overdue": health.overdue,
@@ -88,4 +85,5 @@ def _as_json(health: Health) -> dict[str, object]:
         "next_run": due and {"at": stamp(due.at), "quick": due.quick},
         "problems": health.problems,
         "unsent_notices": health.unsent_notices,
+        "spiders": health.spiders and health.spiders.to_json(),
     }

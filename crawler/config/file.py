@@ -18,7 +18,7 @@ from crawler.config.spelling import nearest
 from crawler.config.syntax import read_toml
 from crawler.errors import UsageError
 from crawler.i18n import _
-from crawler.urls.site import parse_site
+from crawler.urls.site import parse_site, site_name
 
 DEFAULT_FILE = Path("sitecomb.toml")
 
@@ -36,14 +36,14 @@ class Config:
     def choose(self, names: Sequence[str] | None) -> list[SiteSettings]:
         """The sites that `names` stand for; all of them if there are no names."""
         by_key = {site.key: site for site in self.sites}
-        keys = dict.fromkeys(
-            name if name in by_key else parse_site(name).key for name in names or ()
-        )
-        for key in keys:
+        keys = {name if name in by_key else parse_site(name).key: name for name in names or ()}
+        for key, typed in keys.items():
             if key not in by_key:
-                meant = nearest(key, by_key) or self.sites[0].key
+                meant = by_key[nearest(key, by_key) or self.sites[0].key].name
                 message = _("{file} has no site {site}; did you mean {nearest}?")
-                raise UsageError(message.format(file=self.file, site=key, nearest=meant))
+                raise UsageError(
+                    message.format(file=self.file, site=site_name(typed), nearest=meant)
+                )
         return [by_key[key] for key in keys or by_key]
 
 

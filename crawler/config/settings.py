@@ -15,7 +15,7 @@ from crawler.config.values import Line, LocalPath, Many
 from crawler.errors import SitecombError
 from crawler.i18n import N_, _
 from crawler.store.location import Location, locate
-from crawler.urls.site import parse_site
+from crawler.urls.site import parse_site, site_name
 
 TOKEN_ADVICE = N_(
     "Baidu's token does not go in this file. Save it alone in another file and name that as "
@@ -42,9 +42,13 @@ class SiteSettings(CrawlOptions):
     def key(self) -> str:
         return parse_site(self.site).key
 
+    @cached_property
+    def name(self) -> str:
+        return site_name(self.site)
+
     @property
     def location(self) -> Location:
-        return locate(self.state, self.key)
+        return locate(self.state, self.key, self.name)
 
     def private(self) -> dict[str, Any]:
         """All that a child needs for one run. It sends no notices, so it gets no address."""

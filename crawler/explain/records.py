@@ -16,11 +16,11 @@ from crawler.summary import PublishedFile, Summary
 class Records:
     """It takes no lock, so it can be read while a crawl is running."""
 
-    def __init__(self, db: Database, key: str, timezone: str) -> None:
+    def __init__(self, db: Database, name: str, timezone: str) -> None:
         self.db, self.timezone = db, timezone
         self.plan = plans.load(db)
         """None until a run has reached the site."""
-        self.site = self.plan.origin + self.plan.folder if self.plan else key
+        self.site = self.plan.origin + self.plan.folder if self.plan else name
         self.latest = runs.latest(db)
 
     @cached_property

@@ -9,7 +9,7 @@ from crawler.config.settings import SiteSettings
 from crawler.errors import SitecombError
 from crawler.explain.records import Records
 from crawler.store.location import Location, locate, stored_keys
-from crawler.urls.site import keys_for, parse_site
+from crawler.urls.site import keys_for, parse_site, site_name
 
 
 class Stores:
@@ -22,15 +22,18 @@ class Stores:
         self._sites = {
             site.key: site for site in configured_sites(Path(config) if config else None)
         }
+        self._names = {key: site.name for key, site in self._sites.items()}
 
     @contextmanager
     def open(self, key: str) -> Iterator[Records]:
-        with self._location(key).open_existing() as db:
-            yield Records(db, key, self._sites.get(key, self._default).timezone)
+        location = self._location(key)
+        with location.open_existing() as db:
+            yield Records(db, location.name, self._sites.get(key, self._default).timezone)
 
     def key_of(self, site: str) -> str:
         """A site that redirected goes by the name that was typed, and by the one it moved to."""
         key = parse_site(site).key
+        self._names[key] = site_name(site)
         if not self._location(key).exists():
             for other in self.every():
                 with suppress(SitecombError), self.open(other) as records:
@@ -48,4 +51,4 @@ class Stores:
 
     def _location(self, key: str) -> Location:
         settings = self._default if self._is_given else self._sites.get(key, self._default)
-        return locate(settings.state, key)
+        return locate(settings.state, key, self._names.get(key))

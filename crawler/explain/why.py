@@ -16,7 +16,7 @@ from crawler.urls.site import host_of, same_domain
 _HASH_ROUTE = re.compile(r"#!?/.|#!.")
 
 
-class _Candidate(NamedTuple):
+class _SiteAnswer(NamedTuple):
     merit: tuple[bool, bool, bool]
     about: Explanation
 
@@ -25,11 +25,11 @@ def why(typed: str, stores: Stores) -> Explanation:
     """The site that knows the URL answers, else one that could have, else one on its domain."""
     urls = spellings_of(typed)
     likely = stores.likely(urls[0])
-    answers = [answer for key in likely if (answer := _candidate(stores, key, urls))]
+    answers = [answer for key in likely if (answer := _answer_of(stores, key, urls))]
     if not any(any(answer.merit) for answer in answers):
         for key in stores.every():
             with suppress(SitecombError):
-                if key not in likely and (answer := _candidate(stores, key, urls)):
+                if key not in likely and (answer := _answer_of(stores, key, urls)):
                     answers.append(answer)
     if not answers:
         message = _("No crawl of {host} has been kept here. Run `sitecomb crawl` or check --state.")
@@ -39,11 +39,11 @@ def why(typed: str, stores: Stores) -> Explanation:
     return about
 
 
-def _candidate(stores: Stores, key: str, urls: list[str]) -> _Candidate | None:
+def _answer_of(stores: Stores, key: str, urls: list[str]) -> _SiteAnswer | None:
     with stores.open(key) as records:
         if not (records.plan and same_domain(records.plan.origin, urls[0])):
             return None
         url_filter = UrlFilter(records.db, records.plan, records.options)
         found = match(records.db, url_filter.rules, urls)
         about = Evidence(records, url_filter, found).explanation(urls[0])
-        return _Candidate((about.known, found.in_scope, bool(found.similar)), about)
+        return _SiteAnswer((about.known, found.in_scope, bool(found.similar)), about)

@@ -78,9 +78,9 @@ def _add_robots_lines(site: CrawledSite, engines: dict[str, EngineOverview]) -> 
         return
     # A spider needs the styles and scripts of a page, and the sitemaps, as well as the page.
     needed = chain(visit_queries.needed_urls(site.db), site.own_files, [site.plan.start])
-    safe = _blocking_none_of({_robots_line(family) for _found, family in wanted}, needed)
+    safe = _blocking_none_of({robots_line(family) for _found, family in wanted}, needed)
     for found, family in wanted:
-        if (line := _robots_line(family)) in safe:
+        if (line := robots_line(family)) in safe:
             found.robots_lines[family] = line
 
 
@@ -97,7 +97,7 @@ def _is_worth_blocking(site: CrawledSite, robot: str, family: FamilyVisits, late
     )
 
 
-def _robots_line(glob: str) -> str:
+def robots_line(glob: str) -> str:
     return "Disallow: " + (glob.rstrip("*") if glob.endswith("*") else glob + "$")
 
 

@@ -1,20 +1,15 @@
 """The figures behind the charts, with positions in percent so that they fit any width."""
 
-import heapq
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from itertools import groupby
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from crawler.i18n import _, ngettext
-from crawler.reasons import Reason
-from crawler.report.survey import Survey
-from crawler.store.runs import RunStatus
+from crawler.store.runs import Run, RunStatus
 
 _DEEPEST = 8
-_MOST_SECTIONS = 8
 _MOST_RUNS = 60
 
 
@@ -43,12 +38,12 @@ def bars(counts: Iterable[tuple[str, int]]) -> list[Bar]:
     return [Bar(label, count, round(max(0.6, 100 * count / most), 2)) for label, count in pairs]
 
 
-def over_time(survey: Survey) -> Timeline:
+def over_time(history: Sequence[Run], timezone: str) -> Timeline:
     """A point for each run. Where there are many, each day's last and then an even choice."""
-    zone = ZoneInfo(survey.records.timezone)
+    zone = ZoneInfo(timezone)
     runs = [
         (f"{datetime.fromtimestamp(run.started_at, zone):%Y-%m-%d}", run.summary.listed, run.status)
-        for run in reversed(survey.records.history)
+        for run in reversed(history)
         if run.summary
     ]
     if len(runs) > _MOST_RUNS:
@@ -74,14 +69,9 @@ def _round_up(count: int) -> int:
     return next(top for n in (10, 12, 16, 20, 30, 40, 50, 60, 80, 100) if (top := n * unit) > count)
 
 
-def by_depth(survey: Survey) -> list[Bar]:
-    rows = survey.db.rows(
-        "SELECT link_depths.depth, count(*) FROM listings LEFT JOIN link_depths USING (page_id)"
-        " WHERE profile = ? GROUP BY link_depths.depth",
-        survey.profile,
-    )
+def by_depth(pages: Mapping[int | None, int]) -> list[Bar]:
     counts: Counter[str] = Counter()
-    for depth, count in sorted(rows, key=lambda row: (row[0] is None, row[0])):
+    for depth, count in sorted(pages.items(), key=lambda row: (row[0] is None, row[0])):
         counts[_depth_label(depth)] += count
     return bars(counts.items())
 
@@ -93,38 +83,3 @@ def _depth_label(depth: int | None) -> str:
         return _("{count} clicks or more").format(count=_DEEPEST)
     clicks = ngettext("{count} click", "{count} clicks", depth).format(count=depth)
     return clicks if depth else _("Start page")
-
-
-def by_section(survey: Survey) -> list[Bar]:
-    """By first folder. The URLs come sorted, so only the largest sections are ever remembered."""
-    query = "SELECT url FROM listings JOIN pages ON id = page_id WHERE profile = ? ORDER BY url"
-    root = survey.records.site
-    largest: list[tuple[int, str]] = []
-    total = top_level = 0
-
-    def section(row: tuple[str]) -> str:
-        url = row[0].partition("?")[0]
-        # Another host is one section.
-        return url[: url.find("/", len(root) if url.startswith(root) else len("https://")) + 1]
-
-    for name, urls in groupby(survey.db.stream(query, survey.profile), section):
-        count = sum(1 for _url in urls)
-        total += count
-        if not name or (count == 1 and name.startswith(root)):
-            top_level += count
-        elif len(largest) < _MOST_SECTIONS:
-            heapq.heappush(largest, (count, name))
-        else:
-            heapq.heappushpop(largest, (count, name))
-    named = sorted([*largest, (top_level, _("Top level"))], key=lambda pair: -pair[0])
-    rest = total - sum(count for count, _name in named)
-    return bars([*((name, count) for count, name in named), (_("Other sections"), rest)])
-
-
-def left_out(survey: Survey) -> dict[Reason, int]:
-    rows = survey.db.rows(
-        "SELECT reason, count(*) FROM verdicts WHERE profile = ? GROUP BY reason"
-        " ORDER BY count(*) DESC, reason",
-        survey.profile,
-    )
-    return {Reason(reason): count for reason, count in rows}

@@ -1,59 +1,76 @@
 """The tables that only inform: what changed, what was left out, what waits, and the files."""
 
-from crawler.i18n import _, unpack
+from itertools import permutations
+
+from crawler.explain.advice import answer_text
+from crawler.exporters.markup import format_time
+from crawler.exporters.profiles import PROFILES
+from crawler.i18n import _
 from crawler.push.wording import engine_name
 from crawler.reasons import Reason
-from crawler.report.selection import listed_pages, select
 from crawler.report.survey import Survey
-from crawler.report.table import MOST_ROWS, Cell, Link, Table
+from crawler.report.table import MOST_ROWS, Cell, Link, Table, profile_name
 from crawler.store import pushes
+from crawler.store.findings import Excerpt, ListedPage, UnlistedPage
+from crawler.store.pages import Rendered
 from crawler.wording import files_to_register
 
 _MOST_FOR_A_REASON = 200
 
 
+def listed_table(
+    survey: Survey, id: str, title: str, advice: str, found: Excerpt[ListedPage]
+) -> Table:
+    cells = [
+        (
+            Link(page.url, _("needs JavaScript") if page.rendered == Rendered.NEEDED else None),
+            page.title,
+            format_time(page.lastmod, PROFILES[survey.profile]) if page.lastmod else None,
+        )
+        for page in found.rows
+    ]
+    return Table(id, title, advice, [_("URL"), _("Title"), "lastmod"], cells, found.total)
+
+
 def change_tables(survey: Survey) -> list[Table]:
-    run = survey.run_id
-    rows, total = select(
-        survey,
-        "url, reason",
-        "removals WHERE profile = ? AND run = ?",
-        (survey.profile, run),
-    )
-    removed = [(Link(url), Reason(reason).label) for url, reason in rows]
-    is_changed = f"l.changed_run = {run:d} AND l.run <> {run:d}"
+    findings, run_id = survey.findings, survey.run_id
+    rows, total = findings.removed(run_id)
+    removed = [(Link(page.url), Reason(page.reason).label) for page in rows]
     tables = [
-        listed_pages(survey, "added", _("Added"), "", f"l.run = {run:d}"),
-        listed_pages(survey, "changed", _("Changed"), "", is_changed),
+        listed_table(survey, "added", _("Added"), "", findings.added(run_id)),
+        listed_table(survey, "changed", _("Changed"), "", findings.changed(run_id)),
         Table("removed", _("Removed"), "", [_("URL"), _("Reason")], removed, total),
     ]
     return [table for table in tables if table.total]
 
 
+def one_engine_tables(survey: Survey) -> list[Table]:
+    """Where the files of two profiles differ."""
+    tables = []
+    for listing, other in permutations(survey.records.profiles, 2):
+        rows, total = survey.findings_for(other).left_out_but_listed_for(listing)
+        title = _("Listed for {engine}, but left out for {other}")
+        title = title.format(engine=profile_name(listing), other=profile_name(other))
+        tables.append(_unlisted_table(f"only-{listing}", title, "", Excerpt(rows, total)))
+    return [table for table in tables if table.total]
+
+
+def _unlisted_table(id: str, title: str, advice: str, found: Excerpt[UnlistedPage]) -> Table:
+    cells: list[list[Cell]] = [
+        [Link(url), Reason(reason).label, answer_text(detail), Link(parent) if parent else None]
+        for url, reason, detail, parent in found.rows
+    ]
+    columns = [_("URL"), _("Reason"), _("Evidence"), _("Linked from")]
+    return Table(id, title, advice, columns, cells, found.total)
+
+
 def left_out_table(survey: Survey, counts: dict[Reason, int]) -> Table:
     """Each reason has its share of the rows, so that a common one hides no other."""
-    cells: list[list[Cell]] = []
-    for reason in counts:
-        rows = survey.db.rows(
-            "SELECT pages.url, detail, parent.url FROM verdicts v"
-            " JOIN pages ON pages.id = v.page_id"
-            " LEFT JOIN link_depths ON link_depths.page_id = v.page_id"
-            " LEFT JOIN pages parent ON parent.id = parent_id"
-            " WHERE profile = ? AND reason = ? ORDER BY v.page_id LIMIT ?",
-            *(survey.profile, reason.value, max(_MOST_FOR_A_REASON, MOST_ROWS // len(counts))),
-        )
-        cells += (
-            [Link(url), reason.label, unpack(detail), parent and Link(parent)]
-            for url, detail, parent in sorted(rows)
-        )
-    return Table(
-        "left-out",
-        _("Addresses left out"),
-        _("`sitecomb why URL` explains any one address."),
-        [_("URL"), _("Reason"), _("Evidence"), _("Linked from")],
-        cells,
-        sum(counts.values()),
-    )
+    limit = max(_MOST_FOR_A_REASON, MOST_ROWS // max(len(counts), 1))
+    rows = [page for reason in counts for page in survey.findings.left_out(reason, limit)]
+    advice = _("`sitecomb why URL` explains any one address.")
+    found = Excerpt(rows, sum(counts.values()))
+    return _unlisted_table("left-out", _("Addresses left out"), advice, found)
 
 
 def backlog_tables(survey: Survey) -> list[Table]:

@@ -1,85 +1,59 @@
-"""The report as one HTML file that needs nothing else, and whose policy lets nothing else run."""
+"""One site's report as HTML."""
 
-import hashlib
-from base64 import b64encode
-from functools import partial
-from pathlib import Path
 from typing import BinaryIO
-from urllib.parse import unquote
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from crawler.clock import clock_time
-from crawler.i18n import _, language_tag, ngettext
-from crawler.printable import printable
 from crawler.report import charts, inventory
 from crawler.report.alarms import alarms, other_findings
+from crawler.report.family_table import family_table
+from crawler.report.html import write_html
+from crawler.report.lessons import learned_table
+from crawler.report.obstacles import obstacle_tables
 from crawler.report.problems import problem_tables
+from crawler.report.spiders import spider_section
 from crawler.report.survey import Survey
-from crawler.report.table import Link, Links
+from crawler.report.table import profile_name
+from crawler.store import results
 from crawler.urls.site import origin_of
-
-_TEMPLATES = Path(__file__).parent / "templates"
 
 
 def write_page(survey: Survey, file: BinaryIO) -> None:
-    records, left_out = survey.records, charts.left_out(survey)
-    style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("page.css", "page.js"))
+    db, records, zone = survey.db, survey.records, survey.records.timezone
     run = records.concluded
-    html = (
-        _environment(origin_of(records.site))
-        .get_template("page.html")
-        .render(
-            lang=language_tag(),
-            style=style,
-            script=script,
-            policy=f"default-src 'none'; style-src {_source(style)}; script-src {_source(script)};"
-            " base-uri 'none'; form-action 'none'",
-            site=records.site,
-            profile=survey.profile,
-            ended=run and clock_time(run.ended_at or run.started_at, records.timezone),
-            summary=survey.summary,
-            alarms=list(alarms(records)),
-            findings=other_findings(survey.summary),
-            problems=problem_tables(survey),
-            changes=inventory.change_tables(survey),
-            timeline=charts.over_time(survey),
-            depths=charts.by_depth(survey),
-            sections=charts.by_section(survey),
-            reasons=charts.bars((reason.label, count) for reason, count in left_out.items()),
-            left_out=inventory.left_out_table(survey, left_out),
-            backlogs=inventory.backlog_tables(survey),
-            files=inventory.files_table(survey),
-        )
+    left_out = {each: survey.findings_for(each).counts_by_reason() for each in records.profiles}
+    engines = [
+        {
+            "profile": profile,
+            "name": profile_name(profile),
+            "counts": survey.summary
+            if profile == survey.profile
+            else results.listing_counts(db, profile, survey.run_id),
+            "left_out": sum(reasons.values()),
+            "reasons": charts.bars((reason.label, count) for reason, count in reasons.items()),
+        }
+        for profile, reasons in left_out.items()
+    ]
+    write_html(
+        "page.html",
+        file,
+        origin_of(records.site),
+        site=records.site,
+        profiles=records.profiles,
+        ended=run and clock_time(run.ended_at or run.started_at, zone),
+        summary=survey.summary,
+        engines=engines,
+        alarms=list(alarms(records)),
+        findings=other_findings(survey.summary),
+        problems=problem_tables(survey),
+        families=family_table(survey),
+        obstacles=obstacle_tables(survey.families, survey.findings, db),
+        spiders=survey.spiders and spider_section(survey.spiders, zone),
+        changes=inventory.change_tables(survey),
+        timeline=charts.over_time(records.history, zone),
+        depths=charts.by_depth(survey.findings.counts_by_depth()),
+        left_out=inventory.left_out_table(survey, left_out[survey.profile]),
+        differences=inventory.one_engine_tables(survey),
+        learned=learned_table(db),
+        backlogs=inventory.backlog_tables(survey),
+        files=inventory.files_table(survey),
     )
-    file.write(html.encode(errors="replace"))
-
-
-def _environment(origin: str) -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {"_": _, "ngettext": ngettext}
-    environment.filters |= {
-        "number": "{:,}".format,
-        "printable": printable,
-        "readable": partial(_readable, origin),
-    }
-    environment.tests["link"] = lambda cell: isinstance(cell, Link)
-    environment.tests["links"] = lambda cell: isinstance(cell, Links)
-    return environment
-
-
-def _source(text: str) -> str:
-    return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
-
-
-def _readable(origin: str, url: str) -> str:
-    """Without the site's own origin, and with Chinese as characters unless it is not UTF-8."""
-    short = url.removeprefix(origin) if url.startswith(origin + "/") else url
-    decoded = unquote(short)
-    return printable(short if "\ufffd" in decoded or decoded.isascii() else decoded)

@@ -1,16 +1,19 @@
 """The tables of what needs action, the most pressing first."""
 
 from crawler.clock import clock_time
-from crawler.explain.advice import IGNORED_CANONICALS
+from crawler.explain.advice import IGNORED_CANONICALS, answer_text
 from crawler.explain.chains import is_loop, redirect_chain
-from crawler.i18n import _, unpack
+from crawler.i18n import _
+from crawler.logs.survey import robots_line
 from crawler.reasons import Reason
-from crawler.report.selection import listed_pages, select
+from crawler.report.inventory import listed_table
 from crawler.report.survey import Survey
-from crawler.report.table import MOST_ROWS, Cell, Link, Links, Table
-from crawler.store.pages import Rendered
+from crawler.report.table import MOST_ROWS, Cell, Code, Link, Links, Table
+from crawler.site.census import listed_under
+from crawler.store import evidence, pages
 
 _HOLDERS_SHOWN = 20
+_MOST_TRAPS = 20
 
 
 def problem_tables(survey: Survey) -> list[Table]:
@@ -19,18 +22,13 @@ def problem_tables(survey: Survey) -> list[Table]:
 
 
 def _held(survey: Survey) -> Table:
-    rows, total = select(
-        survey,
-        "url, reason, detail",
-        "verdicts JOIN listings USING (profile, page_id) JOIN pages ON id = page_id"
-        " WHERE profile = ?",
-    )
+    rows, total = survey.findings.held_removals()
     return Table(
         "held",
         _("Removals that were held back"),
         _("These are still listed. If they are really gone, run again with --accept-changes."),
         [_("URL"), _("Reason"), _("Evidence")],
-        [(Link(url), Reason(reason).label, unpack(detail)) for url, reason, detail in rows],
+        [(Link(row.url), Reason(row.reason).label, answer_text(row.detail)) for row in rows],
         total,
     )
 
@@ -38,13 +36,13 @@ def _held(survey: Survey) -> Table:
 def _broken(survey: Survey) -> Table:
     db, (counts, holders) = survey.db, survey.broken
     worst = [id for id, _count in counts.most_common(MOST_ROWS)]
-    urls = survey.urls(
-        [id for target in worst for id in (target, *holders[target][:_HOLDERS_SHOWN])]
+    urls = pages.urls_of(
+        db, [id for target in worst for id in (target, *holders[target][:_HOLDERS_SHOWN])]
     )
-    query = f"SELECT page_id, reason, detail FROM verdicts WHERE profile = ? AND page_id {db.among}"
     answers = {
-        id: unpack(detail) or Reason(reason).label
-        for id, reason, detail in db.rows(query, survey.profile, db.numbers(worst))
+        id: answer_text(verdict.detail) or verdict.reason.label
+        for id in worst
+        if (verdict := evidence.verdict_of(db, survey.profile, id))
     }
 
     def row(id: int) -> list[Cell]:
@@ -62,25 +60,23 @@ def _broken(survey: Survey) -> Table:
 
 
 def _failing(survey: Survey) -> Table:
-    rows, total = select(
-        survey,
-        "url, failure, failing_since",
-        "pages WHERE failing_since IS NOT NULL"
-        " AND EXISTS (SELECT 1 FROM listings WHERE profile = ? AND page_id = id)",
-    )
+    rows, total = survey.findings.failing()
     zone = survey.records.timezone
     return Table(
         "failing",
         _("Listed pages that fail"),
         _("A failing page stays listed for seven days, and longer during an outage."),
         [_("URL"), _("Answer"), _("Since")],
-        [(Link(url), failure, clock_time(since, zone)) for url, failure, since in rows],
+        [
+            (Link(url), answer_text(failure), clock_time(since, zone))
+            for url, failure, since in rows
+        ],
         total,
     )
 
 
 def _chains(survey: Survey) -> Table:
-    starts = survey.urls(sorted(survey.chained)[:MOST_ROWS])
+    starts = pages.urls_of(survey.db, sorted(survey.chained)[:MOST_ROWS])
     chains = [redirect_chain(survey.db, url) for url in starts.values()]
     return Table(
         "chains",
@@ -101,8 +97,8 @@ def _chains(survey: Survey) -> Table:
 
 def _rendered(survey: Survey) -> Table:
     advice = _("Their content exists only after rendering, so Baidu may not see it.")
-    condition = f"l.rendered = {Rendered.NEEDED}"
-    return listed_pages(survey, "rendered", _("Pages that need JavaScript"), advice, condition)
+    found = survey.findings.needing_javascript()
+    return listed_table(survey, "rendered", _("Pages that need JavaScript"), advice, found)
 
 
 def _routes(survey: Survey) -> Table:
@@ -118,12 +114,7 @@ def _routes(survey: Survey) -> Table:
 
 
 def _canonicals(survey: Survey) -> Table:
-    rows, total = select(
-        survey,
-        "url, target, cause",
-        "ignored_canonicals i JOIN pages ON id = i.page_id JOIN answers a ON a.page_id = id",
-        values=(),
-    )
+    rows, total = survey.findings.ignored_canonicals()
     return Table(
         "canonicals",
         _("Canonicals that were ignored"),
@@ -136,17 +127,22 @@ def _canonicals(survey: Survey) -> Table:
 
 def _orphans(survey: Survey) -> Table:
     advice = _("They are listed, but no links lead to them from the start page. Link to them.")
-    condition = "l.page_id IN (SELECT page_id FROM link_depths WHERE depth IS NULL)"
-    return listed_pages(survey, "orphans", _("Orphans"), advice, condition)
+    return listed_table(survey, "orphans", _("Orphans"), advice, survey.findings.orphans())
 
 
 def _traps(survey: Survey) -> Table:
-    traps = survey.summary.traps
+    def line(pattern: str) -> Cell:
+        # One that begins with a wildcard would also close sections yet to come.
+        if pattern.startswith("/*") or any(listed_under(survey.db, pattern)):
+            return _("None: the pattern also covers real pages.")
+        return Code(robots_line(pattern))
+
+    traps = sorted(survey.summary.traps.items(), key=lambda pair: -pair[1])
     return Table(
         "traps",
         _("Traps"),
-        _("Endless addresses with nothing new. Close them in robots.txt, or use --allow."),
-        [_("Pattern"), _("Pages left out")],
-        sorted(traps.items(), key=lambda pair: -pair[1])[:MOST_ROWS],
+        _("Endless addresses with nothing new. They waste the visits of engines' spiders too."),
+        [_("Pattern"), _("Pages left out"), _("Line for robots.txt")],
+        [(Code(pattern), count, line(pattern)) for pattern, count in traps[:_MOST_TRAPS]],
         len(traps),
     )

@@ -1,4 +1,4 @@
-"""What both formats of the report need, each worked out once."""
+"""What the parts of a report share, each worked out once."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -6,12 +6,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from crawler.explain.records import Records
-from crawler.reasons import Reason
+from crawler.logs import overview
+from crawler.logs.site import CrawledSite
+from crawler.logs.survey import survey as survey_logs
+from crawler.report.families import Families
+from crawler.report.obstacles import obstacles_by_page
+from crawler.report.table import MOST_ROWS
 from crawler.store import links, pushes
+from crawler.store.findings import Findings
 from crawler.summary import Summary
 
 MOST_HOLDERS = 100
-_BROKEN = (Reason.NOT_FOUND, Reason.SOFT_404, Reason.HTTP_STATUS, Reason.FAILED)
 
 
 class BrokenLinks(NamedTuple):
@@ -28,11 +33,14 @@ class Survey:
         self.profile = records.profiles[0]
         self.summary = records.summary or Summary(records.site)
         self.run_id = records.concluded.id if records.concluded else 0
+        self.findings = self.findings_for(self.profile)
+
+    def findings_for(self, profile: str) -> Findings:
+        return Findings(self.db, profile, MOST_ROWS)
 
     @cached_property
     def broken(self) -> BrokenLinks:
-        query = "SELECT page_id FROM verdicts WHERE profile = ? AND reason IN (?, ?, ?, ?)"
-        ids = {id for (id,) in self.db.stream(query, self.profile, *map(str, _BROKEN))}
+        ids = self.findings.broken_ids()
         counts: Counter[int] = Counter()
         holders: dict[int, array[int]] = defaultdict(lambda: array("I"))
         full: set[int] = set()
@@ -48,13 +56,20 @@ class Survey:
 
     @cached_property
     def chained(self) -> set[int]:
-        """The redirects that lead to another redirect, or to themselves."""
-        rows = self.db.stream(
-            "SELECT page_id FROM answers JOIN pages ON id = page_id WHERE reason = 'redirect' AND"
-            " target IN (SELECT url FROM answers JOIN pages ON id = page_id"
-            " WHERE reason = 'redirect')"
-        )
-        return {id for (id,) in rows}
+        return self.findings.chained_ids()
+
+    @cached_property
+    def obstacles(self) -> bytearray:
+        return obstacles_by_page(self.db, self.profile)
+
+    @cached_property
+    def families(self) -> Families:
+        return Families(self.db, self.profile, self.obstacles)
+
+    @cached_property
+    def spiders(self) -> overview.Overview | None:
+        """Against today's listings. None if no access log was ever read."""
+        return survey_logs(CrawledSite(self.db)) if overview.saved(self.db) else None
 
     @cached_property
     def engines(self) -> list[str]:
@@ -64,7 +79,3 @@ class Survey:
             pushes.INDEXNOW: pushes.has_pushed(self.db, pushes.INDEXNOW),
         }
         return [engine for engine, is_used in used.items() if is_used]
-
-    def urls(self, ids: list[int]) -> dict[int, str]:
-        query = f"SELECT id, url FROM pages WHERE id {self.db.among}"
-        return dict(self.db.rows(query, self.db.numbers(ids)))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from crawler.disk import replacing, writing_output
 from crawler.errors import UsageError
@@ -29,27 +29,30 @@ class Written:
 
 def writer_for(path: Path) -> Callable[[Records], Written]:
     """Refuses a wrong ending before any store is opened."""
-    render = _format_of(path)
+    if is_sheet(path):
+        from crawler.report.sheet import write_sheet as render
+    else:
+        from crawler.report.page import write_page as render
 
     def write(records: Records) -> Written:
         survey = Survey(records)
         with writing_output(path), replacing(path) as file:
             render(survey, file)
-        target, summary = Path(os.path.realpath(path)), survey.summary
-        folders = {os.path.realpath(Path(file.path).parent) for file in records.files}
+        summary = survey.summary
         counts = (summary.listed, summary.added, summary.removed)
-        return Written(str(path), records.site, *counts, any(map(target.is_relative_to, folders)))
+        return Written(str(path), records.site, *counts, is_public(path, records))
 
     return write
 
 
-def _format_of(path: Path) -> Callable[[Survey, BinaryIO], None]:
-    if path.suffix.lower() in (".html", ".htm"):
-        from crawler.report.page import write_page
+def is_sheet(path: Path) -> bool:
+    if path.suffix.lower() not in (".html", ".htm", ".csv"):
+        raise UsageError(
+            _("--output takes a file that ends in .html or .csv, such as report.html.")
+        )
+    return path.suffix.lower() == ".csv"
 
-        return write_page
-    if path.suffix.lower() == ".csv":
-        from crawler.report.sheet import write_sheet
 
-        return write_sheet
-    raise UsageError(_("--output takes a file that ends in .html or .csv, such as report.html."))
+def is_public(path: Path, records: Records) -> bool:
+    folders = {os.path.realpath(Path(file.path).parent) for file in records.files}
+    return any(map(Path(os.path.realpath(path)).is_relative_to, folders))

@@ -30,7 +30,7 @@ def check_addresses(sites: Iterable[SiteSettings]) -> None:
         "Write it like dingtalk://TOKEN, wecombot://KEY or json://host/path."
     )
     if mistakes := [
-        message.format(site=site.key, number=number)
+        message.format(site=site.name, number=number)
         for site in sites
         for number, address in enumerate(site.notify, 1)
         if not len(_service(address))

@@ -5,14 +5,17 @@ from enum import StrEnum
 
 from crawler.config.settings import SiteSettings
 from crawler.errors import SitecombError
+from crawler.i18n import N_, _
+from crawler.logs import overview
 from crawler.schedule.lock import is_running
 from crawler.schedule.outcome import Topic
 from crawler.schedule.state import SchedulerState, recall
 from crawler.schedule.timetable import Due, next_run
-from crawler.store import runs
+from crawler.store import plan, runs
 from crawler.store.database import Database
 from crawler.store.pushes import BAIDU, INDEXNOW, backlog, has_pushed
 from crawler.store.runs import Run, RunStatus
+from crawler.urls.site import site_name
 from crawler.wording import hold_lines
 
 GRACE = 900
@@ -26,10 +29,25 @@ class Condition(StrEnum):
     HELD = "held"
     OVERDUE = "overdue"
 
+    @property
+    def label(self) -> str:
+        return _(_LABELS[self])
+
+
+_LABELS = {
+    Condition.OK: N_("ok"),
+    Condition.NEW: N_("not run yet"),
+    Condition.FAILING: N_("failing"),
+    Condition.HELD: N_("held back"),
+    Condition.OVERDUE: N_("overdue"),
+}
+
 
 @dataclass
 class Health:
     site: SiteSettings
+    name: str
+    """With the www. that the crawl found, else as it was typed."""
     running: bool
     last: Run | None = None
     """The last run that ended."""
@@ -39,10 +57,11 @@ class Health:
     due: Due | None = None
     overdue: bool = False
     unsent_notices: int = 0
+    spiders: overview.Overview | None = None
 
     @property
     def condition(self) -> Condition:
-        if self.problems.keys() - {Topic.HOLD, Topic.PUBLIC_ADDRESS}:
+        if self.problems.keys() - {Topic.HOLD, Topic.PUBLIC_ADDRESS, Topic.LOGS}:
             return Condition.FAILING
         if Topic.HOLD in self.problems:
             return Condition.HELD
@@ -54,7 +73,8 @@ class Health:
 def examine(site: SiteSettings, now: float, configured_at: float) -> Health:
     """A site that has never run is due from `configured_at`."""
     scheduler_state = recall(site.location)
-    health = Health(site, is_running(site.location), unsent_notices=len(scheduler_state.outbox))
+    health = Health(site, site.name, is_running(site.location))
+    health.unsent_notices = len(scheduler_state.outbox)
     health.problems = {topic: problem.text for topic, problem in scheduler_state.problems.items()}
     try:
         if site.location.exists():
@@ -80,6 +100,9 @@ def _ended_at(run: Run | None) -> int:
 
 
 def _read_store(db: Database, health: Health, scheduler_state: SchedulerState) -> None:
+    if crawled := plan.load(db):
+        health.name = site_name(crawled.origin + crawled.folder)
+    health.spiders = overview.saved(db)
     history = runs.history(db, 2)
     if scheduler_state.problems or not any(run.status is RunStatus.DONE for run in history):
         history = runs.history(db)

@@ -47,7 +47,7 @@ def do_job(
         return outcome
 
     outcome.summary = summary
-    hold = joined("\n", [*hold_lines(summary), accept_line(site.key)]) if summary.hold else None
+    hold = joined("\n", [*hold_lines(summary), accept_line(site.name)]) if summary.hold else None
     outcome.checked |= {Topic.CRAWL: None, Topic.HOLD: hold, Topic.NODES: _node_trouble(site)}
     outcome.checked[Topic.LOGS] = _read_logs(site)
     if summary.is_published or any(file.changed for file in summary.files):

@@ -30,7 +30,7 @@ class NamedPages:
             plan, origin = plans.load(db), metadata.get(db, "origin")
             if not (plan and origin):
                 message = _("{site} has published nothing yet. Run `sitecomb crawl` first.")
-                raise SitecombError(message.format(site=site.key))
+                raise SitecombError(message.format(site=site.name))
             self._options: CrawlOptions = site
             if not is_configured:
                 # The files must come out as the last crawl made them, and in its folder.

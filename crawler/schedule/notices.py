@@ -6,6 +6,7 @@ from crawler.i18n import N_, _, joined
 from crawler.schedule.outcome import Topic
 from crawler.schedule.state import Notice, Problem, SchedulerState
 from crawler.summary import Summary
+from crawler.urls.site import site_name
 from crawler.wording import files_to_register
 
 REMINDER_AFTER = 20 * 3600
@@ -25,18 +26,19 @@ _TITLES: dict[str, str] = {
 def queue_notices(
     site: SiteSettings, scheduler_state: SchedulerState, summary: Summary | None, now: float
 ) -> None:
+    name = site_name(summary.site) if summary else site.name
     for topic, problem in scheduler_state.problems.items():
         if problem.seen_at == now and _is_due(topic, problem, now):
             problem.told_at = now
             since = _("First seen: {time}.").format(time=clock_time(problem.since, site.timezone))
             scheduler_state.outbox[topic] = Notice(
-                title=_(_TITLES[topic]).format(site=site.key),
+                title=_(_TITLES[topic]).format(site=name),
                 body=joined("\n", [since, problem.text]),
             )
     if summary and (addresses := _newly_published(scheduler_state, summary)):
         advice = _("Register these addresses with the search engine:")
         scheduler_state.outbox[addresses[0]] = Notice(
-            title=_("sitecomb: a new file of {site} must be registered").format(site=site.key),
+            title=_("sitecomb: a new file of {site} must be registered").format(site=name),
             body=joined("\n", [advice, *addresses]),
         )
 

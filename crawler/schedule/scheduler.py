@@ -85,7 +85,7 @@ class Scheduler:
     def _crashed(self, entry: _ScheduledSite, work: Future[None]) -> bool:
         if error := work.exception():
             message = _("{site}: This is a fault in sitecomb ({error}). Please report it.")
-            self._log(message.format(site=entry.runner.site.key, error=type(error).__name__))
+            self._log(message.format(site=entry.runner.site.name, error=type(error).__name__))
         return error is not None
 
     def _close_the_day(self, entry: _ScheduledSite, pool: ThreadPoolExecutor) -> None:
@@ -107,7 +107,7 @@ class Scheduler:
         if self._launcher.stop.is_set() or not is_sound:
             return
         outcome = entry.runner.push_backlog()
-        for line in brief_lines(entry.runner.site.key, outcome):
+        for line in brief_lines(entry.runner.site.name, outcome):
             self._log(line)
         is_refused = any(result["token_refused"] for result in outcome.pushes)
         if outcome.postponed or (outcome.problems and not is_refused):
@@ -120,9 +120,9 @@ class Scheduler:
         if self._launcher.stop.is_set() or site.key not in self._sites or not due or due.at > now:
             return
         started = _("{site}: A quick run starts.") if due.quick else _("{site}: A full run starts.")
-        self._log(started.format(site=site.key))
+        self._log(started.format(site=site.name))
         outcome = entry.runner.attend(quick=due.quick)
-        for line in brief_lines(site.key, outcome):
+        for line in brief_lines(site.name, outcome):
             self._log(line)
         entry.notices_at = time.monotonic() + _RETRY_NOTICES
         if outcome.postponed:
@@ -142,7 +142,7 @@ class Scheduler:
             entry = self._entries[site.key]
             entry.runner.site, entry.look_at = site, 0
             due = next_run(site, entry.runner.recall(), time.time())
-            self._log(f"{site.key}: {next_run_line(due, site.timezone)}")
+            self._log(f"{site.name}: {next_run_line(due, site.timezone)}")
         self._sites = [site.key for site in sites]
 
     def _follow_the_file(self) -> None:

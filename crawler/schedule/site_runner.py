@@ -66,7 +66,7 @@ class SiteRunner:
             return
         message = _("{site}: notify[{number}] did not take a notice. It will be sent later.")
         for number in deliver(outbox, self.site.notify):
-            self._warn(message.format(site=self.site.key, number=number))
+            self._warn(message.format(site=self.site.name, number=number))
         self._keep()
 
     def _keep(self) -> None:
@@ -74,4 +74,4 @@ class SiteRunner:
             keep(self.site.location, self._scheduler_state)
         except OSError as error:
             message = _("{site}: The run could not be recorded ({error}). Check the state folder.")
-            self._warn(message.format(site=self.site.key, error=error))
+            self._warn(message.format(site=self.site.name, error=error))

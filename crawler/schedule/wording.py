@@ -1,5 +1,7 @@
 """Jobs and timetables in plain lines."""
 
+from shlex import quote
+
 from crawler.clock import clock_time
 from crawler.errors import Exit
 from crawler.i18n import _
@@ -32,7 +34,7 @@ def brief_lines(site: str, outcome: Outcome) -> list[str]:
 
 
 def accept_line(site: str) -> str:
-    return _("The command for that: sitecomb run {site} --accept-changes").format(site=site)
+    return _("The command for that: sitecomb run {site} --accept-changes").format(site=quote(site))
 
 
 def next_run_line(due: Due | None, zone: str) -> str:

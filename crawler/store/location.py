@@ -14,9 +14,11 @@ from platformdirs import user_state_path
 
 from crawler.errors import BusyError, SitecombError, missing_extra
 from crawler.i18n import _
+from crawler.store import plan
 from crawler.store.database import Database, busy
 from crawler.store.schema import MIGRATIONS, migrate
 from crawler.store.sqlite import SQLite
+from crawler.urls.site import site_name
 
 if TYPE_CHECKING:
     from crawler.store.server import Server
@@ -38,7 +40,14 @@ class Location:
     folder: Path
     """For what belongs to this machine: the lock, the list of published files, saved files."""
     server: str | None = field(default=None, repr=False)
+    typed_name: str | None = field(default=None, compare=False)
+    """`site_name` of what the user typed, where the key came from that."""
     _held: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
+
+    @property
+    def name(self) -> str:
+        """For messages."""
+        return self.typed_name or self.key
 
     @property
     def file(self) -> Path:
@@ -71,7 +80,7 @@ class Location:
             "The state of {site} must be upgraded, but an earlier sitecomb is still crawling or "
             "pushing with it. Wait for that to end, or stop it, and try again."
         )
-        raise BusyError(message.format(site=self.key))
+        raise BusyError(message.format(site=self.name))
 
     def connect(self) -> Database:
         """The database as it is, perhaps without tables."""
@@ -100,15 +109,21 @@ class Location:
                     "{site} has not been crawled as a site of its own; did you mean {nearest}? "
                     "If not, run `sitecomb crawl` or check --state."
                 )
-            raise SitecombError(message.format(site=self.key, nearest=meant))
+            raise SitecombError(message.format(site=self.name, nearest=meant))
         return closing(self.open())
 
     def _relative(self) -> str | None:
         """A stored site that this one is a subdomain of, or that is one of its folders."""
         for key in stored_keys(self.server or str(self.folder.parent)):
             if self.key.endswith(f".{key}") or key.startswith(f"{self.key}_"):
-                return key
+                return Location(key, self.folder.with_name(key), self.server)._crawled_name()
         return None
+
+    def _crawled_name(self) -> str:
+        with suppress(SitecombError), closing(self.open()) as db:
+            if crawled := plan.load(db):
+                return site_name(crawled.origin + crawled.folder)
+        return self.name
 
     def make_folder(self) -> None:
         try:
@@ -128,7 +143,10 @@ class Location:
     def _take(self, job: str, held: ExitStack) -> None:
         held.enter_context(self._file_lock(job))
         if self._server:
-            held.enter_context(self._server.lock(self.key, job))
+            try:
+                held.enter_context(self._server.lock(self.key, job))
+            except BusyError:
+                raise busy(self.name) from None
         self._held.add(job)
         held.callback(self._held.discard, job)
 
@@ -141,7 +159,7 @@ class Location:
         try:
             lock.acquire()
         except Timeout:
-            raise busy(self.key) from None
+            raise busy(self.name) from None
         except OSError as error:
             raise self._unusable(error) from error
         try:
@@ -181,9 +199,10 @@ def _is_ours(folder: Path) -> bool:
     return sys.platform != "win32" and folder.is_dir() and folder.stat().st_uid == os.geteuid()
 
 
-def locate(state: str | None, key: str) -> Location:
+def locate(state: str | None, key: str, name: str | None = None) -> Location:
     """`state` is the option as the user gave it."""
-    return Location(key, state_root(state) / key, state if state and "://" in state else None)
+    server = state if state and "://" in state else None
+    return Location(key, state_root(state) / key, server, name)
 
 
 def stored_keys(state: str | None) -> list[str]:

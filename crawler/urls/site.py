@@ -59,6 +59,12 @@ def parse_site(typed: str) -> Site:
     return Site(urls, _file_name(host, folder), folder, _file_name(without_www(host), folder))
 
 
+def site_name(typed: str) -> str:
+    """For messages. Unlike the key it keeps the www., and a command takes it back."""
+    site = parse_site(typed)
+    return host_of(site.start_urls[0]) + ("" if site.folder == "/" else site.folder)
+
+
 def origin_of(url: str) -> str:
     """Scheme, host and port. Like the functions below, it takes a resolved URL or an origin."""
     end = url.find("/", 8)

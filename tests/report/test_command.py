@@ -14,7 +14,7 @@ def test_it_writes_the_one_file_that_was_asked_for(site, sitecomb):
         assert (outcome.json["listed"], outcome.json["public"]) == (4, False)
         text = (sitecomb.folder / "out" / name).read_text()
         assert not any(word in text for word in ("hunter2", "opensesame", str(sitecomb.folder)))
-    assert "Nothing needs action." in (sitecomb.folder / "out/r.html").read_text()
+    assert "No broken link" in (sitecomb.folder / "out/r.html").read_text()
     assert len(list((sitecomb.folder / "out").iterdir())) == 2
     assert sitecomb.files() == published
     assert "anyone" in sitecomb.on_state("report", site.origin, "--output", "www/r.html").stderr

@@ -64,7 +64,6 @@ def test_changes_and_charts(tab):
     assert tab.locator("#over-time circle").count() == 2
     for chart, bars in {
         "by-depth": "Start page 1 1 click 20 Orphans 2",
-        "by-section": "/post/ 12 Top level 11",
     }.items():
         assert tab.locator(f"#{chart} dl").inner_text().split() == bars.split()
 

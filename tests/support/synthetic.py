@@ -102,7 +102,7 @@ def _link(db, size):
 
 
 def _age(db):
-    db.execute("UPDATE answers SET fingerprint = -fingerprint WHERE page_id / 101 * 101 = page_id")
+    db.execute("UPDATE answers SET edited_part = 'p' WHERE page_id / 101 * 101 = page_id")
     db.execute(
         "UPDATE answers SET status = 404, reason = 'not_found', detail = '404', title = NULL,"
         " body_hash = NULL, fingerprint = NULL WHERE page_id / 103 * 103 = page_id OR page_id = 59"

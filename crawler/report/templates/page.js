@@ -11,7 +11,7 @@ for (const list of document.querySelectorAll(".list")) {
   const headings = [...list.querySelectorAll("th")];
   const rows = [...body.rows];
   const words = new Map();
-  let limit = FOLDED;
+  let limit = Number(list.dataset.folded ?? FOLDED);
 
   // An address is found as it is shown, and as it is pasted.
   const textOf = (row) => {
@@ -39,9 +39,10 @@ for (const list of document.querySelectorAll(".list")) {
   const sortBy = (heading, column) => {
     const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
     const key = (row) => row.cells[column].dataset.value ?? row.cells[column].textContent;
+    const compare = (a, b) => (a && b && Number(a) - Number(b)) || collator.compare(a, b);
     for (const other of headings) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    rows.sort((a, b) => sign * collator.compare(key(a), key(b)));
+    rows.sort((a, b) => sign * compare(key(a), key(b)));
     body.append(...rows);
     show();
   };

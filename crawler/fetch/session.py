@@ -1,5 +1,7 @@
 """What the libcurl handles of one run have in common: headers, proxies and trust."""
 
+import os
+import sys
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -11,6 +13,8 @@ from crawler.fetch.proxies import proxy_for
 from crawler.fetch.trust import bundle_path
 
 _CONNECT_SECONDS = 15
+_REVOKE_BEST_EFFORT = 1 << 3
+"""CURLSSLOPT_REVOKE_BEST_EFFORT: a revocation list that cannot be reached fails no request."""
 _COMMON_HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
     "Accept-Encoding": ACCEPT_ENCODING,
@@ -66,8 +70,17 @@ class Session:
         # Wait to learn whether one HTTP/2 connection will do before opening more.
         curl.setopt(pycurl.PIPEWAIT, secure)
         if secure or proxy.startswith("https:"):
-            bundle = bundle_path(self._network.certificates)
-            curl.setopt(pycurl.CAINFO, bundle)
-            curl.setopt(pycurl.PROXY_CAINFO, bundle)
-            curl.unsetopt(pycurl.CAPATH)
+            self._set_trust(curl)
         return proxy
+
+    def _set_trust(self, curl: pycurl.Curl) -> None:
+        if sys.platform == "win32":
+            # There libcurl uses Schannel, which has the system's authorities and no CAPATH.
+            curl.setopt(pycurl.SSL_OPTIONS, _REVOKE_BEST_EFFORT)
+            if not (self._network.certificates or os.environ.get("SSL_CERT_FILE")):
+                return
+        else:
+            curl.unsetopt(pycurl.CAPATH)
+        bundle = bundle_path(self._network.certificates)
+        curl.setopt(pycurl.CAINFO, bundle)
+        curl.setopt(pycurl.PROXY_CAINFO, bundle)

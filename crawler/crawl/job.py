@@ -44,7 +44,7 @@ class Job:
         self.url_filter = UrlFilter(db, plan, options)
         self.hosts = Hosts(db, plan, session, self.url_filter, fetcher, throttle)
         self.links = LinkCache(plan.origin, self.url_filter.rules)
-        self.second_looks = SecondLooks(db, session, fetcher, self.url_filter.rules)
+        self.second_looks = SecondLooks(db, session, fetcher, self.url_filter.rules, plan.quick)
         self.novelty = Novelty()
         self.traps = TrapAccounts(
             db, plan.run_id, self.second_looks.random_links, self.url_filter.rules.allowed

@@ -33,7 +33,7 @@ class Observation:
     response: Response
     failure: str | None = None
     answer: Answer | None = None
-    """None after a failure, a 304 or the same body again, which leave the stored answer as it is."""
+    """None after a failure, a 304 or the same body again: the stored answer then stands."""
     page: Page | None = None
     link_ids: set[int] = field(default_factory=set)
     link_urls: list[str] = field(default_factory=list)

@@ -17,8 +17,8 @@ from crawler.store import second_looks
 from crawler.store.database import Database
 from crawler.store.second_looks import SecondLook
 from crawler.store.workers import WorkerSession
-from crawler.urls.rules import UrlRules
 from crawler.urls.resolve import resolve
+from crawler.urls.rules import UrlRules
 
 logger = logging.getLogger(__name__)
 
@@ -32,9 +32,9 @@ _PROSE_OR_TEASERS = blocks.LONG | blocks.TEASERS
 
 class SecondLooks:
     def __init__(
-        self, db: Database, session: WorkerSession, fetcher: Fetcher, rules: UrlRules
+        self, db: Database, session: WorkerSession, fetcher: Fetcher, rules: UrlRules, quick: bool
     ) -> None:
-        self._rules = rules
+        self._rules, self._quick = rules, quick
         self._db, self._session, self._fetcher = db, session, fetcher
         self._looks = second_looks.every(db)
         self.noise = Noise(self._looks)
@@ -60,6 +60,8 @@ class SecondLooks:
             return
         if len(self._twins) + len(self._chained) + len(self._changed) > _MOST_REMEMBERED:
             self._twins, self._chained, self._changed = {}, Counter(), Counter()
+        if self._quick and item.lease.options_hash is not None:
+            return  # A quick run has few requests to spend on known pages.
         is_wanted = family in self._unconfirmed
         # A server that gives validators has no page that is made anew for each request.
         if "etag" not in item.response.headers and answer.header_time is None:

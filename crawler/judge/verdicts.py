@@ -21,7 +21,7 @@ from crawler.store import items, pages, second_looks, verdicts
 from crawler.store.contents import PageKind
 from crawler.store.database import Database
 from crawler.store.plan import Plan
-from crawler.store.verdicts import PageOutline, JudgedPage
+from crawler.store.verdicts import JudgedPage, PageOutline
 
 logger = logging.getLogger(__name__)
 

@@ -32,13 +32,15 @@ _THING = "页面|頁面|网页|文章|内容|內容|信息|主题|帖子|商品|
 _SAYS_GONE = re.compile(
     rf"(?:{_THING})[^。]{{0,12}}(?:不存在|[未没沒]有?找到|找不到|已?被[删刪]除|已删除|已下架|走丢|不见了)"
     rf"|(?:找不到|[未没沒]有?找到|[无無]法找到)[^。相]{{0,8}}(?:{_THING})"
-    r"|\b(?:page|post|article|item|product|file|url|content|topic)\b[^.]{0,60}"
-    r"(?:not (?:be )?found|n[o'’]t (?:be found|exist)|no longer (?:exists|available)|been (?:removed|deleted))"
-    r"|\bno such (?:page|post|article|item|product)|^\W*(?:(?:error\W*)?404\W*)?not found|^\W*(?:error\W*)?404\W*$"
+    r"|\b(?:page|post|article|item|product|file|url|content|topic)\b(?:[^.]|\.\S){0,80}"
+    r"(?:not (?:be )?found|n[o'’]t (?:be found|exist)|no longer (?:exists|available)"
+    r"|been (?:removed|deleted))|\bno such (?:page|post|article|item|product)"
+    r"|^\W*(?:(?:error\W*)?404\W*)?not found|^\W*(?:error\W*)?404\W*$"
 )
 _SAYS_EMPTY = re.compile(
     r"暂[无時时]|尚无|还没有|没有(?:找到|相关|任何|数据|内容|记录|文章|更多)|未找到"
-    r"|\bno (?:\w+ )?(?:results|posts|entries|events|items|products|articles|records)|nothing (?:found|here)"
+    r"|\bno (?:\w+ )?(?:results|posts|entries|events|items|products|articles|records)"
+    r"|nothing (?:found|here)"
 )
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from html import unescape
 
-from turbohtml import Document, Element
+from turbohtml import Document, parse_fragment
 
 from crawler.exporters.entry import Extras, News, Video
 from crawler.exporters.hreflang import is_hreflang
 from crawler.exporters.profiles import MAX_IMAGES, MAX_VIDEO_SECONDS
 from crawler.page.images import read_picture
+from crawler.page.markup import Markup
 from crawler.page.model import Page
 from crawler.page.structured import Node, text_of, types_of
 from crawler.page.times import parse_time, plausible
@@ -37,7 +38,7 @@ def read_extras(
     page: Page,
     document: Document,
     *,
-    alternates: list[Element],
+    markup: Markup,
     nodes: list[Node],
     metas: Mapping[str, str],
     links: list[tuple[str, dict[str, str]]],
@@ -48,7 +49,7 @@ def read_extras(
     absolute: Resolver = partial(_absolute, page)
     extras = Extras()
 
-    images = filter(None, map(absolute, _images(document)))
+    images = filter(None, map(absolute, _images(document, markup)))
     if found := list(dict.fromkeys(images))[:MAX_IMAGES]:
         extras["images"] = found
 
@@ -57,7 +58,7 @@ def read_extras(
     if unique := {video.get("content") or video["player"]: video for video in videos}:
         extras["videos"] = list(unique.values())
 
-    pairs = [(link.attr("hreflang") or "", link.attr("href") or "") for link in alternates]
+    pairs = [(link.attr("hreflang") or "", link.attr("href") or "") for link in markup.alternates]
     pairs += [
         (told.get("hreflang", ""), href) for href, told in links if told.get("rel") == "alternate"
     ]
@@ -99,9 +100,12 @@ def _microdata(document: Document) -> Iterator[Node]:
         yield {name: it.attr("content") or it.attr("href") for name, it in fields.items() if it}
 
 
-def _images(document: Document) -> Iterator[str]:
+def _images(document: Document, markup: Markup) -> Iterator[str]:
     """Those of the main text, as far as one page can tell."""
-    for element in (document.select_one(_MAIN) or document).select(_IMAGES)[: 2 * MAX_IMAGES]:
+    elements = (document.select_one(_MAIN) or document).select(_IMAGES)[: 2 * MAX_IMAGES]
+    if markup.lazy_images:
+        elements += parse_fragment("".join(markup.lazy_images[:MAX_IMAGES])).select("img")
+    for element in elements:
         if element.closest(_FURNITURE) is None and (href := read_picture(element)):
             yield href
 

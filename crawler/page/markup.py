@@ -24,6 +24,8 @@ class Markup:
     alternates: list[Element] = field(default_factory=list)
     json_ld: list[str] = field(default_factory=list)
     forms: list[Element] = field(default_factory=list)
+    lazy_images: list[str] = field(default_factory=list)
+    """The markup of each `noscript` that holds a picture."""
     unscripted: list[str] = field(default_factory=list)
     """The texts in `noscript`, where a page that scripts fill keeps its content for engines."""
 
@@ -49,7 +51,9 @@ def read_markup(tree: Document | Element) -> Markup:
                 markup.title = element.text
         elif tag == "noscript":
             # To a browser this is text, but engines read it.
-            if _WORTH_PARSING.search(source := element.text) and isinstance(tree, Document):
+            if "<img" in (source := element.text):
+                markup.lazy_images.append(source)
+            if _WORTH_PARSING.search(source) and isinstance(tree, Document):
                 fragment = parse_fragment(source, positions=False)
                 markup.hrefs += read_markup(fragment).hrefs
                 markup.unscripted += fragment.remove("a, script, style").stripped_strings

@@ -21,20 +21,25 @@ _COUNTED = (
 )
 _COUNT = r"\d[\d,.]*+[kw万]?\+?"
 _COUNTER = re.compile(
-    rf"(?:{_COUNTED})[\s:：(（]*+{_COUNT}(?!\s*+[本篇年月个])|(?<![\d,.]){_COUNT}\s*+(?:[次人条个]\s*+)*(?:{_COUNTED})"
+    rf"(?:{_COUNTED})[\s:：(（]*+{_COUNT}(?!\s*+[本篇年月个])"
+    rf"|(?<![\d,.]){_COUNT}\s*+(?:[次人条个]\s*+)*(?:{_COUNTED})"
     r"|(?:viewed|read) \d+ times|no comments|第\s*\d+\s*位访客|已运行[\s\d天时分秒]++"
     r"|(?:(?<!\d)\d++|半|\ban?)\s*+(?:秒|分钟|小时|天|周|个月)前|刚刚|[昨前今]天(?=\s*\d)"
     r"|(?:(?<!\d)\d++|\ban?) (?:sec|min|hour|day|week|month)\w*+ ago|just now"
-    r"|(?:当前时间|现在是|今天是|today is).*|(?<![\d.])\d++\.\d++\s*+(?:ms\b|s\b|sec|秒|毫秒)|(?<!\d)\d++ (?:quer|ms\b)"
+    r"|(?:当前时间|现在是|今天是|today is).*|(?<![\d.])\d++\.\d++\s*+(?:ms\b|s\b|sec|秒|毫秒)"
+    r"|(?<!\d)\d++ (?:quer|ms\b)"
     r"|(?:©|copyright)[^\d]{0,12}[\d\s–-]{4,11}"
 )
 _COUNTER_LABEL = re.compile(rf"(?:{_COUNTED})[\s:：(（]*\Z")
-_MONTHS = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?"
+_MONTHS = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t(?:ember)?)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
+)
 _DATES_AND_TOKENS = re.compile(
     r"(?<!\d)(?:\d{1,4}(?:[-/]\d{1,4}){1,2}|\d{1,4}(?:\.\d{1,4}){2}|\d\d?(?::\d\d){1,2}|(?:19|20)\d\d(?!\d))"
     r"|(?:(?<!\d)\d++|[〇零一二三四五六七八九十正冬腊]{1,4})\s*+[年月日号周]|(?:星期|周)[一二三四五六日天]"
     r"|[初廿][一二三四五六七八九十]"
-    rf"|\b(?:{_MONTHS}|oct(?:ober)?|(?:nov|dec)(?:ember)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    rf"|\b(?:{_MONTHS}|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|mon|tue|wed|thu|fri|sat|sun|[ap]m)\b"
     r"|(?<![a-z0-9])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|(?=[a-z]*+\d)(?=\d*+[a-z])[a-z0-9]{12,}+|(?=\d*+[a-f])(?=[a-f]*+\d)[0-9a-f]{8,}+"

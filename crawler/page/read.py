@@ -114,7 +114,7 @@ def read_page(
             read_extras(
                 page,
                 document,
-                alternates=markup.alternates,
+                markup=markup,
                 nodes=nodes,
                 metas=metas,
                 links=links,

@@ -27,28 +27,24 @@ class Soft404(NamedTuple):
 
     @classmethod
     def of(cls, page: Page, url: str, other: Page, other_url: str) -> Self:
-        theirs = {block.slot: block for block in other.content.blocks}
-        steady = [
-            block[:3]
-            for block in page.content.blocks
-            if block.slot in theirs and _are_alike(block[:3], theirs[block.slot])
-        ]
-        slots = {block.slot for block in page.content.blocks} | theirs.keys()
+        ours, theirs = ([_hashes(b) for b in each.content.blocks] for each in (page, other))
+        varying = {one[0] for one in ours if not _is_among(one, theirs)}
+        varying |= {one[0] for one in theirs if not _is_among(one, ours)}
+        steady = [one for one in ours if one[0] not in varying]
         links, other_links = _links(page, url), _links(other, other_url)
-        varying = sorted(slots - {slot for slot, _exact, _masked in steady})
         # Two draws from a small pool may share some links by chance.
-        return cls(steady, varying, sorted(links & other_links), 2 * len(links - other_links))
+        return cls(
+            steady, sorted(varying), sorted(links & other_links), 2 * len(links - other_links)
+        )
 
     def matches(self, page: Page, url: str) -> bool:
-        own = {b.slot: b for b in page.content.blocks if b.slot not in self.varying}
-        if len(own) != len(self.steady) or not all(
-            each[0] in own and _are_alike(each, own[each[0]]) for each in self.steady
-        ):
+        own = [b for b in page.content.blocks if _hashes(b)[0] not in self.varying]
+        if len(own) != len(self.steady) or not all(_is_among(_hashes(b), self.steady) for b in own):
             return False
         if says_gone(page.content):
             return True
         # A text that varied may be all that a real page has, so then the two cannot be told apart.
-        if page.content.length - sum(block.length for block in own.values()) > LONGEST_NOTICE:
+        if page.content.length - sum(block.length for block in own) > LONGEST_NOTICE:
             return False
         return len(_links(page, url).symmetric_difference(self.links)) <= 2 * self.random_links
 
@@ -69,8 +65,14 @@ def says_gone(content: Content) -> bool:
     return has_message and content.length < LONGEST_NOTICE
 
 
-def _are_alike(hashes: tuple[int, int, int], block: blocks.Block) -> bool:
-    return hashes[1] == block.exact or hashes[2] == block.masked
+def _hashes(block: blocks.Block) -> tuple[int, int, int]:
+    """A text that repeats the address may be long for one address and short for another."""
+    return block.slot | blocks.LONG, block.exact, block.masked
+
+
+def _is_among(one: tuple[int, int, int], others: list[tuple[int, int, int]]) -> bool:
+    slot, exact, masked = one
+    return any(slot == each[0] and (exact == each[1] or masked == each[2]) for each in others)
 
 
 def _links(page: Page, url: str) -> set[int]:

@@ -118,7 +118,8 @@ def mark_assessed(db: Database) -> None:
 def accept(db: Database) -> None:
     """A run is published: later changes are measured from here."""
     db.execute(
-        "UPDATE answers SET edited_part = NULL, earlier_blocks = NULL WHERE earlier_blocks IS NOT NULL"
+        "UPDATE answers SET edited_part = NULL, earlier_blocks = NULL"
+        " WHERE earlier_blocks IS NOT NULL"
         " AND EXISTS (SELECT 1 FROM pages WHERE id = page_id AND quarantined = 0)"
     )
 

@@ -90,8 +90,9 @@ def add(db: Database, profile: str, verdicts: Iterable[tuple[int, Verdict]]) -> 
 def twins(db: Database, profile: str) -> Iterator[Twin]:
     """The pages that share their fingerprint with another, in its order."""
     rows = db.stream(
-        f"SELECT answers.fingerprint, id, url, seeded = {Seeded.START}, listings.page_id IS NOT NULL,"
-        f" reason, kind FROM answers JOIN pages ON id = answers.page_id {_WITH_LISTING}"
+        f"SELECT answers.fingerprint, id, url, seeded = {Seeded.START},"
+        " listings.page_id IS NOT NULL, reason, kind"
+        f" FROM answers JOIN pages ON id = answers.page_id {_WITH_LISTING}"
         " WHERE answers.fingerprint IN"
         " (SELECT fingerprint FROM answers GROUP BY fingerprint HAVING count(*) > 1)"
         " ORDER BY answers.fingerprint",

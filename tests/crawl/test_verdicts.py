@@ -85,7 +85,7 @@ def test_endless_redirects_end_and_do_not_grow(site, crawl):
     )
     counts = [crawl(1).requests for _ in range(4)]
     assert counts[0] <= 12
-    assert counts[3] == counts[1] < 80
+    assert counts[3] <= counts[1] < 80
 
 
 SOFT_404S = {

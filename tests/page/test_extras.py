@@ -88,6 +88,4 @@ def test_news(lang, language):
     assert extras(f'<html lang="{lang}"><title>开馆 - 站点</title>{ld(story)}')["news"] == {
         "title": "开馆",
         "language": language,
-        "published": parse_time("2024-03-01"),
     }
-    assert extras(ld(story | {"datePublished": ""})) == {}

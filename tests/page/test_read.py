@@ -75,7 +75,7 @@ def test_every_charset_reads_alike(codec, head, content_type):
     html = f"{head}<title>新闻</title><main>今日要闻</main>"
     page = read(html.encode(codec), content_type=content_type)
     assert page.title == "新闻"
-    assert page.fingerprint == read(html, content_type="text/html;charset=utf-8").fingerprint
+    assert page.content == read(html, content_type="text/html;charset=utf-8").content
 
 
 def test_rendered_body_is_utf8():
@@ -187,8 +187,8 @@ DAY, OTHER = "2024-03-01", "2023-01-01"
 )
 def test_stated_times(html, modified, published):
     page = read(html)
-    assert page.modified == (modified and parse_time(modified))
-    assert page.published == (published and parse_time(published))
+    assert page.dates.modified == (modified and parse_time(modified))
+    assert page.dates.published == (published and parse_time(published))
 
 
 @pytest.mark.parametrize(

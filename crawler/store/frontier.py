@@ -12,6 +12,12 @@ SUSPECT_AFTER = 2
 """A row that this many workers died holding is fetched alone, so that blame falls on one URL."""
 SET_ASIDE_AFTER = 5
 
+# JSON or plain text, at an address that does not promise it.
+_MAY_BE_AN_ERROR = (
+    "((substr(detail, 1, 10) = 'text/plain' OR substr(detail, 1, 16) = 'application/json')"
+    " AND substr(url, length(url) - 3) NOT IN ('.txt', 'json'))"
+)
+
 
 class Rank(IntEnum):
     """Lowest first. A known page in a full pass is ranked by the time of its last check."""
@@ -62,7 +68,7 @@ def add_known(db: Database, options_hash: int, rarely_since: int, dead_before: i
         db,
         "coalesce(checked_at, 0) < ? OR quarantined = 1 OR NOT ("
         f" (coalesce(reason, '') = 'not_html' AND status = 200 AND options_hash = ?"
-        f"  AND NOT {known_to_engines(db)})"
+        f"  AND NOT {known_to_engines(db)} AND NOT {_MAY_BE_AN_ERROR})"
         " OR id IN (SELECT page_id FROM dead_links WHERE since < ?))",
         *(rarely_since, options_hash, dead_before),
     )

@@ -122,3 +122,11 @@ def test_site_that_gives_only_stand_ins_is_given_up(site, crawl, monkeypatch):
     monkeypatch.setattr("crawler.crawl.coordinator._WALL_AFTER", 1)
     site.routes = dict.fromkeys(site.routes, challenge)
     assert crawl(1, hold="challenge", rate=20).stopped == "gave_up"
+
+
+@pytest.mark.parametrize("name", ["blank", "json"])
+def test_wordless_error_on_a_new_address_is_not_listed_and_not_final(site, crawl, name):
+    site.routes = articles(5) | {"/post/0": STAND_INS[name]}
+    assert crawl().listed == 5
+    site.routes = articles(5)
+    assert crawl(1).added == 1

@@ -32,7 +32,7 @@ from crawler.store.location import locate
 from crawler.store.runs import Stop
 from crawler.store.workers import WorkerSession
 from crawler.summary import Progress, Summary
-from crawler.urls.site import origin_of, parse_site
+from crawler.urls.site import origin_of, parse_site, site_name
 from crawler.workers.failure_detector import FailureDetector
 from crawler.workers.heartbeat import BEAT, Heartbeat
 from crawler.workers.pool import LocalPool, Pool
@@ -59,7 +59,7 @@ class Coordinator:
         self.options, self._on_progress, self._extra_files = options, on_progress, extra_files
         self._standby = standby or Standby()
         self._site = parse_site(options.site)
-        self._location = locate(options.state, self._site.key)
+        self._location = locate(options.state, self._site.key, site_name(options.site))
         self._output = options.output or Path("output", self._site.host)
         self._started = time.monotonic()
         check_options(options)

@@ -38,13 +38,14 @@ _SAYS = re.compile(
     r"|(?:[维維][护護]|升[级級])中|正在.{0,6}(?:[维維][护護]|升[级級])|(?:网站|站点).{0,3}关闭"
 )
 # Plain strings, which are many times quicker to search for.
-_HINTS = (
+_HINT_WORDS = (
     "error|exception|captcha|verif|denied|forbidden|blocked|rejected|maintenance|unavailable"
     "|try again|went wrong|please wait|a moment|browser|human|robot|security|too many|unusual"
     "|cookies|database|sqlstate|gateway|connect to|be back|right back"
     "|错误|錯誤|出错|出錯|异常|異常|失败|失敗|验证|驗證|正在检|正在檢|维护|維護|升级|升級|繁忙"
     "|频繁|頻繁|拦截|攔截|防火墙|数据库|关闭|稍后|稍後|稍候|无法访问|無法訪問|拒绝|拒絕"
-).split("|")
+)
+_HINTS = _HINT_WORDS.split("|")
 _READ = 300
 
 

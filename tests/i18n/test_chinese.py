@@ -74,7 +74,7 @@ def test_a_crawl_and_the_answers_about_it(chinese, site):
     chinese.on_state("report", site.origin, "--output", "report.html")
     report = html.fromstring((chinese.folder / "report.html").read_bytes())
     assert report.get("lang") == "zh-CN"
-    assert {"待处理", "网站概览"} <= set(report.xpath("//h2/text()"))
+    assert {"待处理", "网站的构成"} <= set(report.xpath("//h2/text()"))
     assert_chinese(report.find("body/main").text_content())
 
     chinese.on_state("report", site.origin, "--output", "report.csv")

@@ -4,8 +4,7 @@ from shlex import quote
 
 from crawler.i18n import N_, _
 from crawler.reasons import Reason, Verdict
-
-_STAND_IN = "stand_in"
+from crawler.store import stand_ins
 
 _PATTERN = N_("It matches: {detail}")
 _ANSWER = N_("The answer: {detail}")
@@ -71,23 +70,27 @@ IGNORED_CANONICALS = {
 """Why a canonical was ignored, by the stored cause."""
 
 
+def is_stand_in(detail: str) -> bool:
+    return detail.partition(": ")[0] == stand_ins.CODE
+
+
 def allow_overrides(verdict: Verdict) -> bool:
     reason = verdict.reason
-    return reason.is_junk or reason is Reason.SOFT_404 or verdict.detail.startswith(_STAND_IN)
+    return reason.is_junk or reason is Reason.SOFT_404 or is_stand_in(verdict.detail)
 
 
 def answer_text(detail: str) -> str:
     """A stored failure or detail, with the code of a stand-in put into words."""
-    code, _colon, shown = detail.partition(": ")
-    if code != _STAND_IN:
+    if not is_stand_in(detail):
         return detail
+    shown = detail.partition(": ")[2]
     text = _("a challenge, error or maintenance page in the place of the real one")
     return f"{text} ({shown})" if shown else text
 
 
 def evidence(reason: Reason, detail: str) -> str | None:
     sentence = (_EVIDENCE if detail else _WITHOUT_DETAIL).get(reason)
-    if detail.startswith(_STAND_IN):
+    if is_stand_in(detail):
         sentence = _ANSWER
     return _(sentence).format(detail=answer_text(detail)) if sentence else None
 

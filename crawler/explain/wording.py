@@ -15,6 +15,7 @@ from crawler.push.wording import engine_name
 from crawler.reasons import Reason
 from crawler.store.push_log import PushState
 from crawler.store.runs import RunStatus
+from crawler.urls.site import target_of
 
 _PATH_ENDS_SHOWN = 6
 
@@ -144,6 +145,8 @@ def _page(about: Explanation) -> Iterator[str]:
         yield message.format(
             time=at(about.failing_since), failure=advice.answer_text(about.failure or "")
         )
+        if about.listed and advice.is_stand_in(about.failure or ""):
+            yield advice.allow_line(target_of(about.url))
         if about.listed:
             yield _("A failing page stays listed for seven days, and longer during an outage.")
     elif about.checked_at and about.status:

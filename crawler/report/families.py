@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from crawler.i18n import _
 from crawler.reasons import Reason
-from crawler.report.table import Code
+from crawler.report.table import UNSAFE_TO_OPEN, Code
 from crawler.site.families import family_of
 from crawler.store import census
 from crawler.store.database import Database
@@ -29,7 +29,7 @@ class Family:
     obstacles: dict[int, int] = field(default_factory=dict)
     """Listed pages, by their `Obstacle` flags."""
     obstacle_examples: dict[int, list[int]] = field(default_factory=dict)
-    left_out_examples: list[int] = field(default_factory=list)
+    left_out_example: int = 0
 
     @property
     def name(self) -> Code | str:
@@ -45,10 +45,14 @@ class Family:
         return Reason(reason) if reason else None
 
     @property
+    def is_safe_to_open(self) -> bool:
+        return self.reasons.keys().isdisjoint(UNSAFE_TO_OPEN)
+
+    @property
     def examples(self) -> list[int]:
         """Of listed pages, where it has any."""
         listed = sorted(id for ids in self.obstacle_examples.values() for id in ids)
-        return listed[:EXAMPLES] or self.left_out_examples
+        return listed[:EXAMPLES] or [self.left_out_example]
 
 
 class Families:
@@ -87,8 +91,7 @@ class Families:
             numbers[id] = family.number
             if is_article is None:
                 family.reasons[reason] = family.reasons.get(reason, 0) + 1
-                if len(family.left_out_examples) < EXAMPLES:
-                    family.left_out_examples.append(id)
+                family.left_out_example = family.left_out_example or id
                 continue
             is_listed[id] = 1
             family.listed += 1

@@ -1,16 +1,19 @@
 """The table of address families: what the site is made of, and what becomes of each part."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from crawler.i18n import _
 from crawler.report.families import Family
-from crawler.report.rules import rules_for
+from crawler.report.rules import FamilyRules
 from crawler.report.survey import Survey
 from crawler.report.table import Cell, Links, Percent, Table, profile_name
 from crawler.store import census, visit_queries
+from crawler.store.findings import TitledPage
 from crawler.store.visit_queries import Scope
 
 _MOST_LISTED, _MOST_LEFT_OUT = 100, 50
+_MOST_UNFOLDED = 20
 _MOSTLY = 0.8
 
 
@@ -20,7 +23,7 @@ def family_table(survey: Survey) -> Table:
     shown = [family for family in every[:_MOST_LISTED] if family.listed]
     shown += unlisted[:_MOST_LEFT_OUT]
     titled = survey.findings.titled([id for family in shown for id in family.examples])
-    rules = rules_for(survey, shown, titled)
+    rules = FamilyRules(survey, shown, titled)
     columns: dict[str, list[Cell]] = {
         _("Address family"): [family.name for family in shown],
         _("Kind"): [*map(_kind, shown)],
@@ -38,8 +41,8 @@ def family_table(survey: Survey) -> Table:
         visited = visit_queries.families(survey.db, Scope("baidu", survey.profile, ""))
         visits = {each.family: each.visits for each in visited if each.family}
         columns[_("Baidu's visits")] = [visits.get(family.pattern, 0) for family in shown]
-    columns[_("Examples")] = [Links.titled(titled, family.examples) for family in shown]
-    columns[_("Rule to paste")] = [*map(rules.get, shown)]
+    columns[_("Examples")] = [_examples(family, titled) for family in shown]
+    columns[_("Rule to paste")] = [*map(rules.of, shown)]
     return Table(
         "families",
         _("Address families"),
@@ -51,7 +54,14 @@ def family_table(survey: Survey) -> Table:
         list(columns),
         list(zip(*columns.values(), strict=True)),
         len(every),
+        folded=min(max(len(every) - len(unlisted) + 3, 10), _MOST_UNFOLDED),
     )
+
+
+def _examples(family: Family, titled: Mapping[int, TitledPage]) -> Links:
+    is_live = bool(family.listed) or family.is_safe_to_open
+    links = Links.titled(titled, family.examples).links
+    return Links([link._replace(is_live=is_live) for link in links])
 
 
 def _kind(family: Family) -> str | None:

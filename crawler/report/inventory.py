@@ -9,7 +9,7 @@ from crawler.i18n import _
 from crawler.push.wording import engine_name
 from crawler.reasons import Reason
 from crawler.report.survey import Survey
-from crawler.report.table import MOST_ROWS, Cell, Link, Table, profile_name
+from crawler.report.table import MOST_ROWS, UNSAFE_TO_OPEN, Cell, Link, Table, profile_name
 from crawler.store import pushes
 from crawler.store.findings import Excerpt, ListedPage, UnlistedPage
 from crawler.store.pages import Rendered
@@ -57,7 +57,12 @@ def one_engine_tables(survey: Survey) -> list[Table]:
 
 def _unlisted_table(id: str, title: str, advice: str, found: Excerpt[UnlistedPage]) -> Table:
     cells: list[list[Cell]] = [
-        [Link(url), Reason(reason).label, answer_text(detail), Link(parent) if parent else None]
+        [
+            Link(url, is_live=reason not in UNSAFE_TO_OPEN),
+            Reason(reason).label,
+            answer_text(detail),
+            Link(parent) if parent else None,
+        ]
         for url, reason, detail, parent in found.rows
     ]
     columns = [_("URL"), _("Reason"), _("Evidence"), _("Linked from")]

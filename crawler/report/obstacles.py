@@ -116,6 +116,7 @@ def _table(obstacle: Obstacle, families: Families, findings: Findings) -> Table:
         ],
         sum(map(count, hit)),
         total_rows=len(hit),
+        folded=5,
         snippet=_JSON_LD if obstacle is Obstacle.NO_DATE else "",
     )
 

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from crawler.i18n import N_, _
+from crawler.reasons import Reason
 from crawler.store.findings import TitledPage
 
 MOST_ROWS = 1000
 """The rest of a longer list is in the CSV."""
+
+UNSAFE_TO_OPEN = (Reason.ACTION, Reason.PRIVATE)
 
 _ENGINES = {"baidu": N_("Baidu"), "google": N_("Google")}
 
@@ -21,6 +24,8 @@ class Link(NamedTuple):
     url: str
     note: str | None = None
     title: str | None = None
+    is_live: bool = True
+    """False where a click could act on the site, as by logging its owner out."""
 
 
 class Links(NamedTuple):
@@ -65,6 +70,8 @@ class Table:
     total_rows: int | None = None
     """Where `total` counts pages and each row stands for several."""
     in_csv: bool = True
+    folded: int = 10
+    """The rows that show at first."""
     snippet: str = ""
     """Code that `advice` speaks of."""
 

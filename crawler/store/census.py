@@ -1,6 +1,6 @@
 """Passes over all of a site's addresses, for the address families and the report."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import IntFlag
 from typing import NamedTuple
 
@@ -80,12 +80,14 @@ def listed(db: Database, profile: str) -> Iterator[tuple[int, str]]:
     return db.stream(query, profile)
 
 
-def unsafe_to_request(db: Database, profile: str) -> Iterator[tuple[int, str]]:
-    """The links that act and the private addresses, each id with its URL."""
+def left_out_for(
+    db: Database, profile: str, reasons: Collection[Reason]
+) -> Iterator[tuple[int, str]]:
+    """Each id with its URL."""
     return db.stream(
         "SELECT id, url FROM verdicts JOIN pages ON id = page_id"
-        " WHERE profile = ? AND reason IN (?, ?)",
-        *(profile, Reason.ACTION.value, Reason.PRIVATE.value),
+        f" WHERE profile = ? AND reason IN ({', '.join('?' * len(reasons))})",
+        *(profile, *(reason.value for reason in reasons)),
     )
 
 
@@ -94,8 +96,10 @@ def traits(db: Database, profile: str) -> Iterator[PageTraits]:
     tests = {
         Obstacle.NO_TITLE: "latency_ms IS NOT NULL AND coalesce(title, '') = ''",
         Obstacle.NO_DESCRIPTION: "latency_ms IS NOT NULL AND description_hash IS NULL",
-        Obstacle.NO_DATE: "l.article = 1 AND coalesce(published, modified) IS NULL"
-        " AND date_text IS NULL AND coalesce(lastmod_source, '') NOT IN ('published', 'modified')",
+        # A header or a seen change outranks the page's date, so then any date in it may be its own.
+        Obstacle.NO_DATE: "l.article = 1"
+        " AND (lastmod IS NULL OR lastmod_source IN ('sitemap', 'feed')"
+        " OR lastmod_source IN ('header', 'seen') AND a.dates IS NULL)",
         Obstacle.SCRIPT_ONLY: "l.page_id IN (SELECT id FROM pages WHERE by_script = 1)",
         Obstacle.SLOW: f"latency_ms > {SLOW_MS}",
     }

@@ -1,10 +1,12 @@
+import re
+import shlex
 from urllib.parse import quote
 
 import pytest
 
 from crawler import api
 from crawler.explain.wording import explanation_lines
-from tests.support.pages import articles, error, file, page, redirect, sitemap
+from tests.support.pages import articles, error, file, page, prose, redirect, sitemap
 from tests.support.site import Answer, Site
 
 NOINDEX = '<meta name="robots" content="noindex">'
@@ -243,3 +245,68 @@ def test_while_a_crawl_is_running(site, sitecomb):
     assert "A run is under way" in text
     sitecomb.on_state("report", site.origin, "--output", "now.html")
     assert "is under way" in (sitecomb.folder / "now.html").read_text()
+
+
+def test_the_text_that_gave_the_date_and_the_part_that_changed(site, crawl, tmp_path):
+    def post(number, words):
+        byline = f'<div class="meta">发布时间：2023-05-0{number} 09:30</div>'
+        body = f'<h1>第{number}篇</h1>{byline}<div class="story"><p>{prose(words)}</p></div>'
+        return file(f"<meta charset=utf-8><title>第{number}篇</title>{body}", "text/html")
+
+    site.routes = {f"/post/{n}": post(n, n) for n in range(1, 7)}
+    site.routes["/"] = page(*site.routes)
+    crawl()
+    site.routes["/post/2"] = post(2, "edited")
+    crawl()
+    kept, edited = (said(site.url(f"/post/{n}"), tmp_path / "state") for n in (1, 2))
+    assert re.search("The text that gave the date: 发布时间： ?2023-05-01 09:30", kept)
+    assert "It is an article" in kept
+    assert "Address family: /post/*" in kept
+    assert "last changed" not in kept
+    assert re.search(r"The part of the page that last changed: .*div\.story", edited)
+
+
+def test_the_allow_on_offer_lists_the_page(site, crawl, tmp_path):
+    search = '<form action="/find"><input type="search" name="q"></form>'
+    junk = {
+        "/twin-2": ("duplicate", page(text=prose("twin")), "own links as"),
+        "/find?q=tea": ("search", page(body=search), "The field: q"),
+        "/enter": ("sign_in", page(text="", title="入口", body="<input type=password>"), "入口"),
+        "/home.php?mod=space&uid=1": ("profile", page(), "It matches"),
+    }
+    site.routes = {path: answer for path, (_reason, answer, _words) in junk.items()}
+    site.routes |= {"/": page("/twin", *junk), "/twin": page(text=prose("twin"))}
+    crawl()
+    state, globs = tmp_path / "state", []
+    for path, (reason, _answer, words) in junk.items():
+        text = said(site.url(path), state)
+        assert (api.why(site.url(path), state=state).reason, words in text) == (reason, True)
+        globs += shlex.split(re.search(r"--allow (.*)", text)[1])
+    crawl(allow=globs)
+    assert all(api.why(site.url(path), state=state).listed for path in junk)
+
+
+def test_a_stand_in_is_named_in_words(site, crawl, tmp_path):
+    site.routes = articles(8)
+    crawl()
+    site.routes["/post/1"] = page(
+        title="Database Error", text="Error establishing a database connection"
+    )
+    crawl()
+    text = said(site.url("/post/1"), tmp_path / "state")
+    assert "in the place of the real one (Database Error)" in text
+    assert "stand_in" not in text
+    assert "--allow /post/1" in text
+
+
+def test_a_parameter_that_was_learned(site, crawl, tmp_path):
+    posts = [f"/post/{n}" for n in range(6)]
+    for path in posts:
+        site.routes[path] = site.routes[f"{path}?from=home"] = page(text=prose(path), title=path)
+    site.routes["/"] = page(*site.routes)
+    crawl()
+    text = said(site.url("/post/1?from=home"), tmp_path / "state")
+    assert text.startswith(site.url("/post/1\nListed."))
+    assert "The parameter from is dropped: it changed nothing on http" in text
+    api.report(site.origin, tmp_path / "r.html", state=tmp_path / "state")
+    assert "<code>from=" in (tmp_path / "r.html").read_text()

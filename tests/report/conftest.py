@@ -8,7 +8,7 @@ from tests.support.pages import error, file, page, prose, redirect, sitemap
 from tests.support.site import Site
 
 TITLES = {
-    "/markup": "&lt;img src=x onerror=alert(1)&gt;&lt;/td&gt;&lt;script&gt;alert(2)&lt;/script&gt;",
+    "/html/": "&lt;img src=x onerror=alert(1)&gt;&lt;/td&gt;&lt;script&gt;alert(2)&lt;/script&gt;",
     "/formula": "=1+1",
     "/minus": "-2+3",
     "/%E6%96%B0%E9%97%BB": '今天的新闻, "引号"',

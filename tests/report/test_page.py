@@ -70,6 +70,8 @@ def test_changes_and_charts(tab):
 
 def test_what_a_site_wrote_stays_text(tab):
     assert "<img src=x onerror=alert(1)></td><script>alert(2)</script>" in column(tab, "added", 2)
+    for table in ("#families", "#no-description"):
+        assert "</td><script>alert(2)</script>" in tab.locator(table).text_content()
     assert column(tab, "canonicals", 2) == ["javascript:alert(3)"]
     assert (tab.locator("img").count(), tab.locator("script").count()) == (0, 1)
     assert tab.locator("a:not([href^='http'], [href^='#'])").count() == 0

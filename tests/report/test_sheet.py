@@ -4,6 +4,7 @@ import pytest
 
 from crawler import api
 from tests.support import synthetic
+from tests.support.pages import page
 
 
 def read(path):
@@ -63,3 +64,13 @@ def test_its_lists_are_whole_where_the_page_is_capped(tmp_path):
     for change in ("added", "changed", "removed"):
         assert sum(row["Change"] == change for row in rows) == getattr(summary, change) > 0
     assert f"holds 1,000 of the {summary.listed:,}." in (tmp_path / "all.html").read_text()
+
+
+def test_a_cell_is_cut_to_the_whole_lines_that_excel_takes(site, tmp_path):
+    posts = [f"/{number:02}/{'a' * 1500}" for number in range(25)]
+    site.routes = {"/": page(*posts), **dict.fromkeys(posts, page("/missing"))}
+    api.crawl(site.origin, output=tmp_path / "www")
+    api.report(site.origin, tmp_path / "r.csv")
+    (row,) = (row for row in read(tmp_path / "r.csv") if row["URL"] == site.url("/missing"))
+    assert 30_000 < len(row["Linked from"]) <= 32_767
+    assert set(row["Linked from"].split()) < set(map(site.url, posts))

@@ -1,6 +1,5 @@
 "use strict";
 // Search, sorting and folding. Without this script every row shows.
-const FOLDED = 10;
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
 for (const list of document.querySelectorAll(".list")) {
@@ -11,7 +10,7 @@ for (const list of document.querySelectorAll(".list")) {
   const headings = [...list.querySelectorAll("th")];
   const rows = [...body.rows];
   const words = new Map();
-  let limit = Number(list.dataset.folded ?? FOLDED);
+  let limit = Number(list.dataset.folded);
 
   // An address is found as it is shown, and as it is pasted.
   const textOf = (row) => {

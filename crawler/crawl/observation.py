@@ -14,7 +14,7 @@ from crawler.page import blocks
 from crawler.page.model import Page
 from crawler.page.read import read_content, read_page
 from crawler.page.times import header_time
-from crawler.page.unavailable import LONGEST_NOTICE, says_unavailable
+from crawler.page.unavailable import LONGEST_NOTICE, Unavailable, says_unavailable
 from crawler.reasons import Reason
 from crawler.store.frontier import Lease
 from crawler.store.pages import Answer, Rendered
@@ -67,6 +67,8 @@ class Observer:
         selectors = self._selectors(lease.url)
         if page := page_of(response, lease.url, self._extras, selectors):
             _describe(page, answer)
+            if not response.body or response.body.isspace():  # What PHP sends when it dies.
+                answer.says_unavailable = Unavailable.YES.value
             answer.latency_ms = round(response.latency * 1000)
             answer.basis = hash64(ascii((*selectors[:2], response.rendered)).encode())
             if response.rendered:

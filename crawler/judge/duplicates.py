@@ -34,13 +34,14 @@ def duplicates(
         members = frozenset(twin.id for twin in twins)
         ignored = frozenset() if twins[0].kind == PageKind.BARE else members
         targets = dict(links.of(db, members))
+        slack = max(noise.random_links(twin.url) for twin in twins)
         exact: dict[frozenset[int], Twin] = {}
         kept: list[tuple[frozenset[int], Twin]] = []
         for twin in twins:
             linked = frozenset(id for id in targets.get(twin.id, ()) if standing[id] == Standing.IN)
             # Where nothing else tells lists apart, their links to other twins have to.
             own = (linked - ambiguous) or (linked - template_links - ignored)
-            original = exact.get(own) or _nearly(own, noise.random_links(twin.url), kept)
+            original = exact.get(own) or _nearly(own, slack, kept)
             if original is None:
                 exact[own] = twin
                 kept.append((own, twin))

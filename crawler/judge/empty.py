@@ -50,6 +50,7 @@ def empty_pages(
         items = sum(to not in bare and to not in sidebar for to in targets)
         if items > (noise.random_links(bare[id].url) if id in in_trap else 0):
             lists.add(id)
+    lists |= _last_pages(bare, in_trap, shown, sidebars, lists)
     # A menu of lists is no empty list. The month before a full one is.
     menus = {
         id
@@ -87,6 +88,24 @@ def _sidebars(in_trap: dict[int, str], shown: dict[int, list[int]]) -> dict[str,
         for pattern, linked in counts.items()
         if sizes[pattern] >= _LEAST_FOR_A_SIDEBAR
     }
+
+
+def _last_pages(
+    bare: dict[int, PageOutline],
+    in_trap: dict[int, str],
+    shown: dict[int, list[int]],
+    sidebars: dict[str, set[int]],
+    lists: set[int],
+) -> set[int]:
+    """What looks like a sidebar may be a list's last page, repeated for ever. One is kept."""
+    first: dict[str, PageOutline | None] = {}
+    for id in sorted(in_trap, key=lambda id: (len(bare[id].url), bare[id].url)):
+        items = {to for to in sidebars.get(in_trap[id], ()) if to not in bare}
+        if items and items.issubset(shown[id]):
+            first.setdefault(in_trap[id], bare[id])
+            if id in lists or bare[id].kind != PageKind.BARE:
+                first[in_trap[id]] = None
+    return {page.id for page in first.values() if page}
 
 
 def _unvouched(db: Database, suspects: set[int], standing: bytearray, inside: set[int]) -> set[int]:

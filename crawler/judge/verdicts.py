@@ -13,7 +13,7 @@ from crawler.judge.duplicates import duplicates
 from crawler.judge.empty import empty_pages
 from crawler.judge.standing import Standing
 from crawler.judge.url_filter import UrlFilter
-from crawler.judge.views import list_views, print_views
+from crawler.judge.views import list_views, print_views, search_results
 from crawler.reasons import Reason, Verdict
 from crawler.site.model import template_links
 from crawler.site.noise import Noise
@@ -73,13 +73,16 @@ class Judge:
     def _judge_by_content(self, canonical_targets: set[int]) -> None:
         db, standing = self._db, self._standing
         noise, shared = Noise(second_looks.every(db)), template_links(db)
-        # Before the duplicates, or one of many empty pages would be left to stand for the rest.
         outlines = self._qualifying(verdicts.outlines(db))
+        self._exclude_unvouched(search_results(outlines))
+        outlines = self._qualifying(outlines)
+        # Before the duplicates, or one of many empty pages would be left to stand for the rest.
         self._exclude_unvouched(empty_pages(db, outlines, standing, noise, shared))
+        outlines = self._qualifying(outlines)
         self._exclude_unvouched(
             duplicates(db, self._profile, standing, canonical_targets, noise, shared)
         )
-        self._exclude_unvouched(list_views(db, self._qualifying(outlines), standing, shared))
+        self._exclude_unvouched(list_views(db, outlines, standing, shared))
         self._exclude_unvouched(print_views(db, standing))
 
     def _qualifying(self, outlines: Iterable[PageOutline]) -> list[PageOutline]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
 from crawler.judge.standing import Standing
 from crawler.page.masks import title_echoes
@@ -25,33 +26,54 @@ _PAGE_IN_TITLE = re.compile(r"第\s*\d+\s*页|\bpage \d+(?: of \d+)?|[\W_]+", re
 _PRINT = re.compile(r"[/?&=_.-](?:do)?print(?:able|er|page|view|version)?(?:[/?&=_.-]|\Z)", re.I)
 _LEAST_CODED = 3
 _MOST_PIECES = 12
+_SEARCH = re.compile(r"[/?&=](\w{0,8}search)(?:\.\w+)?[/=?&-]+[^/]", re.IGNORECASE)
+_SEARCH_TITLE = re.compile(r"^\W*(?:搜索|search(?:ed)? for\b)|搜索结果|search results", re.IGNORECASE)
+
+
+class _Member(NamedTuple):
+    filters: int
+    """How many its address adds to that of `base`."""
+    page: PageOutline
+    base: PageOutline
 
 
 def list_views(
     db: Database, pages: list[PageOutline], standing: bytearray, template_links: frozenset[int]
 ) -> Iterator[tuple[int, Verdict]]:
-    """A list is a view if its address adds to another's, and it has nothing more to say or show."""
+    """A list is a view if its address adds to another's, and it has nothing more to say or show.
+
+    `pages` may hold duplicates, since a list's views may build on any of its addresses.
+    """
     pages = sorted(pages, key=lambda page: (len(page.url), page.url))
     pieces = {page.id: _pieces(page.url) for page in pages}
     by_address: dict[_Pieces, PageOutline] = {}
     for page in pages:
         by_address.setdefault(_key(pieces[page.id]), page)
-    variants: defaultdict[PageOutline, list[PageOutline]] = defaultdict(list)
+    groups: defaultdict[str, list[_Member]] = defaultdict(list)
     for page in pages:
-        if base := _base(page, pieces[page.id], by_address):
-            variants[base].append(page)
-    for base, group in variants.items():
-        members = {base.id, *(page.id for page in group)}
-        targets = dict(links.of(db, members))
-        shown = {*targets.get(base.id, ()), *template_links, *members}
-        filters = {page.id: _filters(pieces[page.id], pieces[base.id]) for page in group}
+        if standing[page.id] == Standing.IN:
+            base = _base(page, pieces[page.id], by_address) or page
+            filters = _filters(pieces[page.id], pieces[base.id])
+            groups[_title_of(base)].append(_Member(filters, page, base))
+    for members in groups.values():
+        if not any(member.filters for member in members):
+            continue
+        targets = dict(links.of(db, (member.page.id for member in members)))
+        shown = set(template_links)
         # The list's own later pages go first, since they show all that there is.
-        for page in sorted(group, key=lambda page: filters[page.id]):
-            items = {id for id in targets.get(page.id, ()) if standing[id] == Standing.IN} - shown
-            items -= {id for id in items if id in pieces and filters[page.id]}
-            if filters[page.id] and not items and not page.is_named:
+        for filters, page, base in sorted(members, key=lambda member: member.filters):
+            linked = (id for id in targets.get(page.id, ()) if standing[id] == Standing.IN)
+            items = {id for id in linked if id not in shown and id not in pieces}
+            if filters and not items and not page.is_named:
                 yield page.id, Verdict(Reason.VIEW, base.url)
             shown |= items
+
+
+def search_results(pages: list[PageOutline]) -> Iterator[tuple[int, Verdict]]:
+    """Lists whose address and title both speak of a search, where no form gave them away."""
+    for page in pages:
+        if (found := _SEARCH.search(target_of(page.url))) and _SEARCH_TITLE.search(page.title):
+            yield page.id, Verdict(Reason.SEARCH, found[1])
 
 
 def print_views(db: Database, standing: bytearray) -> Iterator[tuple[int, Verdict]]:

@@ -97,7 +97,9 @@ class Edits:
 
     def _counts(self, block: Block) -> bool:
         is_noise = block.slot in self._sweeping or block.slot in self.restless
-        return not is_noise and not block.flags & _BESIDE_THE_TEXT
+        # Paragraphs with links in them look like teasers too, but not on page after page.
+        is_prose = block.flags & blocks.LONG and block.slot not in self._template.teaser_slots
+        return not is_noise and not block.flags & (blocks.COMMENT if is_prose else _BESIDE_THE_TEXT)
 
     def _main(self, page: list[Block]) -> Block | None:
         """Teasers and comments are the main text only where there is no other to speak of."""

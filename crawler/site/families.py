@@ -51,9 +51,9 @@ def _family(target: str) -> str:
     path, mark, query = target.partition("?")
     if not mark:
         return _path(path, False)
-    params = dict.fromkeys(map(_parameter, query.split("&")[:_DEEPEST]))
+    params = map(_parameter, query.split("&")[:_DEEPEST])
     family = f"{_path(path, True)}?{'&'.join(params)}"
-    return family if family.endswith("*") or query.count("&") < len(params) else family + "*"
+    return family if family.endswith("*") or query.count("&") < _DEEPEST else family + "*"
 
 
 def _parameter(param: str) -> str:

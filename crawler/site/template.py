@@ -43,7 +43,7 @@ class Template:
         self.masked = {hash for (hash, kind), count in masked.items() if count >= least[kind]}
         self.masked.add(0)
         # A list of one item does not show that it is a list.
-        self._teaser_slots = {slot for slot, lead in teasers.items() if lead >= _SHARED_BY}
+        self.teaser_slots = {slot for slot, lead in teasers.items() if lead >= _SHARED_BY}
         self.links = {id for id, count in links.items() if count >= max(majority, _SHARED_BY)}
         signs = Counter(
             (block.slot, block.masked)
@@ -57,7 +57,7 @@ class Template:
 
     def own(self, page: list[Block]) -> list[Block]:
         """Less the title, and less what others say too but for a date or their own address."""
-        exact, masked, teasers = self.exact, self.masked, self._teaser_slots
+        exact, masked, teasers = self.exact, self.masked, self.teaser_slots
         return [
             block._replace(flags=block.flags | blocks.TEASERS) if block.slot in teasers else block
             for block in page

@@ -123,9 +123,9 @@ def vouch_for(db: Database, ids: Collection[int]) -> list[int]:
 def credit_finders(db: Database, ids: Collection[int]) -> dict[int, str]:
     """The barren pages through which these were found, which now count as leading on."""
     finders = db.column(
-        "UPDATE answers SET barren = ? WHERE barren IN (?, ?) AND page_id IN"
+        "UPDATE answers SET barren = ? WHERE barren IS NOT NULL AND page_id IN"
         f" (SELECT found_by FROM pages WHERE id {db.among}) RETURNING page_id",
-        *(Barren.LEADS_ON.value, Barren.REPEAT.value, Barren.UNLISTABLE.value, db.numbers(ids)),
+        *(Barren.LEADS_ON.value, db.numbers(ids)),
     )
     query = f"SELECT id, url FROM pages WHERE id {db.among}"
     return dict(db.rows(query, db.numbers(finders))) if finders else {}
@@ -136,13 +136,12 @@ def skipped_among(db: Database, ids: Collection[int]) -> list[int]:
     return db.column(query, db.numbers(ids))
 
 
-def promising(db: Database, ids: Collection[int]) -> set[int]:
-    """Those that gave new text, or are still to be read on the word of a page that did."""
-    return set(
-        db.column(
-            f"SELECT id FROM pages LEFT JOIN answers ON page_id = id WHERE id {db.among} AND"
-            " (fingerprint IS NOT NULL AND barren IS NULL"
-            " OR checked_at IS NULL AND found_by IS NULL AND skipped IS NULL)",
-            db.numbers(ids),
-        )
+def promising(db: Database, ids: Collection[int]) -> dict[int, str | None]:
+    """Those that gave new text or are still to be read, with the URL of each that is on trust."""
+    rows = db.rows(
+        "SELECT id, CASE WHEN checked_at IS NULL AND found_by IS NOT NULL THEN url END"
+        f" FROM pages LEFT JOIN answers ON page_id = id WHERE id {db.among} AND"
+        " (fingerprint IS NOT NULL AND barren IS NULL OR checked_at IS NULL AND skipped IS NULL)",
+        db.numbers(ids),
     )
+    return dict(rows)

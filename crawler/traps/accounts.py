@@ -9,7 +9,7 @@ from crawler.site.families import family_of, is_next_page
 from crawler.store import links, traps
 from crawler.store.database import Database
 from crawler.store.traps import Barren, Skippable, Yield
-from crawler.traps.watch import LEAST_SAMPLE, TrapWatch, patterns_of
+from crawler.traps.watch import COST_OF_A_COPY, LEAST_SAMPLE, TrapWatch, patterns_of
 
 logger = logging.getLogger(__name__)
 
@@ -49,14 +49,18 @@ class TrapAccounts:
             self._shown, self._usual = {}, {}
         unshown, is_first = {}, {}
         for page in pages:
-            if page.barren:
+            if page.barren and page.cost < COST_OF_A_COPY:
                 shown = self._shown.setdefault(family_of(page.url), set())
                 is_first[page.id] = not shown
                 unshown[page] = set(page.links) - shown
                 shown.update(page.links)
         if not (wanted := set().union(*unshown.values())):
             return set()
-        promising = traps.promising(self._db, wanted)
+        promising = {
+            id
+            for id, on_trust in traps.promising(self._db, wanted).items()
+            if on_trust is None or self.watch.is_fruitful(on_trust)
+        }
         leading = set()
         for page, ids in unshown.items():
             family = family_of(page.url)

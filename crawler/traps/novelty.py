@@ -22,12 +22,14 @@ class Novelty:
             if block.slot in noise or not self._add(block.exact):
                 continue
             # A list in another order or with another filter has other blocks, but the same texts.
-            unseen = [text for text in texts if self._add(hash(text))]
+            # And an article is new, though a list has quoted it.
+            role = block.flags & blocks.TEASERS
+            unseen = [text for text in texts if self._add(hash(text) + role)]
             if block.flags & blocks.PICTURE or block.length > 4 * masks.LONGEST:
                 is_new |= bool(unseen)
             elif self._add(block.masked) and block.masked:
                 is_figures = not block.flags & blocks.TEASERS and all(map(str.isdigit, texts))
-                is_new |= is_figures or any(self._is_new_text(t, content) for t in unseen)
+                is_new |= is_figures or any(self._is_new_text(t, content, role) for t in unseen)
         if self._count > _FULL_AT:
             self._seen, self._count = bytearray(_PLACES), 0
         return is_new
@@ -35,10 +37,10 @@ class Novelty:
     def is_copy(self, body_hash: int) -> bool:
         return not self._add(body_hash)
 
-    def _is_new_text(self, text: str, content: Content) -> bool:
+    def _is_new_text(self, text: str, content: Content, role: int) -> bool:
         rest = masks.without_echoes(masks.steady(text), content.address_echoes)
         words = masks.words_of(masks.without_dates(rest))
-        return bool(words) and (words == text or self._add(hash(words)))
+        return bool(words) and (words == text or self._add(hash(words) + role))
 
     def _add(self, number: int) -> bool:
         if self._seen[place := number % _PLACES]:

@@ -113,6 +113,11 @@ class TrapWatch:
         )
         return Verdict(Reason.TRAP, section) if is_over else None
 
+    def is_fruitful(self, url: str) -> bool:
+        """Whether nearly all pages of its family have been new."""
+        own = self._yield(family_of(url))
+        return own.finds >= LEAST_SAMPLE and not own.debt
+
     def _is_spent(self, family: str) -> bool:
         return self._yield(family).debt >= _FAMILY_LIMIT
 

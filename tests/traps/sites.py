@@ -317,7 +317,7 @@ def forum():
         n = int(chosen.pop("page", 1))
         listed = random.Random(str(sorted(chosen.items()))).sample(threads[int(chosen["fid"])], 40)
         pager = [f"{script}forumdisplay&{urlencode(chosen)}&page={n + 1}"] * (n < 4)
-        return Page("board", MENU + views(chosen) + pager + listed[(n - 1) * 10 : n * 10])
+        return Page(f"page {n}", MENU + views(chosen) + pager + listed[(n - 1) * 10 : n * 10])
 
     site.other = other
     return site

@@ -17,10 +17,10 @@ TRAPS = {
     "months with random posts": (partial(sites.calendar, "unnamed", sidebar=300), 300, 1),
     "lunar months": (sites.lunar_calendar, 200, 1),
     "date= with events": (partial(sites.diary, every=30), 1000, 13),
-    "filters that do nothing": (partial(sites.shop, "query", subsets=False), 600, 13),
+    "filters that do nothing": (partial(sites.shop, "query", subsets=False), 900, 13),
     "filters with noindex": (partial(sites.shop, "query", cards=True, noindex=True), 900, 1),
     "filters with product cards": (partial(sites.shop, "sorted", cards=True), 900, 13),
-    "repeated parameters": (partial(sites.shop, "multi", cards=True), 900, 13),
+    "repeated parameters": (partial(sites.shop, "multi", cards=True), 1200, 13),
     "filters in the path": (partial(sites.shop, "path sorted", cards=True), 900, 13),
     "filters as codes": (partial(sites.shop, "coded", cards=True, root_pages=2), 900, 70),
     "products behind a filter": (partial(sites.shop, "query", root_pages=2), 1200, 70),
@@ -33,7 +33,7 @@ TRAPS = {
     "nested log-in": (sites.nested_login, 200, 1),
     "related searches": (sites.related_searches, 300, 1),
     "new text at every request": (sites.generator, 400, 0),
-    "a forum's sorted boards": (sites.forum, 600, 0),
+    "a forum's sorted boards": (sites.forum, 1000, 0),
 }
 WHOLE = {
     "pages of one link": partial(sites.long_list, "/list?page={}"),

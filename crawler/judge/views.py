@@ -27,7 +27,9 @@ _PRINT = re.compile(r"[/?&=_.-](?:do)?print(?:able|er|page|view|version)?(?:[/?&
 _LEAST_CODED = 3
 _MOST_PIECES = 12
 _SEARCH = re.compile(r"[/?&=](\w{0,8}search)(?:\.\w+)?[/=?&-]+[^/]", re.IGNORECASE)
-_SEARCH_TITLE = re.compile(r"^\W*(?:搜索|search(?:ed)? for\b)|搜索结果|search results", re.IGNORECASE)
+_SEARCH_TITLE = re.compile(
+    r"^\W*(?:搜索|search(?:ed)? for\b)|搜索结果|search results", re.IGNORECASE
+)
 
 
 class _Member(NamedTuple):

@@ -1,7 +1,8 @@
 """Tells an edit of a page from what changed around it."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from crawler.page import blocks
@@ -11,6 +12,7 @@ from crawler.site.template import Template
 _LEAST_PAGES = 3
 _LEAST_SHARE = 0.25
 _COUNTING_SHARE = 0.1
+_FURNITURE = re.compile(r"(?:^|> )(?:aside|nav|footer)\b")
 _BESIDE_THE_TEXT = blocks.TEASERS | blocks.COMMENT
 
 
@@ -20,9 +22,11 @@ class Revision(NamedTuple):
 
 
 class Edits:
-    def __init__(self, template: Template, checked: Iterable[Revision]) -> None:
+    def __init__(
+        self, template: Template, checked: Iterable[Revision], name_of: Callable[[int], str]
+    ) -> None:
         """`checked` is a sample of the pages that this run requested, changed or not."""
-        self._template = template
+        self._template, self._name_of = template, name_of
         having: Counter[int] = Counter()
         changed: Counter[int] = Counter()
         rewritten: Counter[int] = Counter()
@@ -97,6 +101,10 @@ class Edits:
 
     def _counts(self, block: Block) -> bool:
         is_noise = block.slot in self._sweeping or block.slot in self.restless
+        # A run that reads few pages cannot learn this, so a short text here is taken on its tag.
+        is_noise |= not block.flags & blocks.LONG and bool(
+            _FURNITURE.search(self._name_of(block.slot))
+        )
         # Paragraphs with links in them look like teasers too, but not on page after page.
         is_prose = block.flags & blocks.LONG and block.slot not in self._template.teaser_slots
         return not is_noise and not block.flags & (blocks.COMMENT if is_prose else _BESIDE_THE_TEXT)

@@ -16,6 +16,7 @@ _ENDING = re.compile(r"\.[A-Za-z]{2,5}\Z")
 _NUMBERS = str.maketrans("123456789", "0" * 9)
 _LAST_VALUE = re.compile(r"[A-Za-z0-9%]{1,200}+(?=(?:/|\.\w+)?\Z)")
 _PAGE_NUMBER = re.compile(r"[/?&](?:page[ds]?|page_?no|p|pn|pg|start|offset)[=/]\d+", re.IGNORECASE)
+_IN_A_NAME = re.compile(r"(?:%[0A-Fa-f]{0,2}|0)+|(?<=.{30}).+")
 _DEEPEST = 6
 
 
@@ -60,7 +61,7 @@ def _parameter(param: str) -> str:
     name, equals, _value = param.partition("=")
     if not equals:  # A path in the query, as PbootCMS has it.
         return _path(param, "/" not in param.rstrip("/"))
-    return param if _ROUTE.fullmatch(param) else f"{re.sub('0+', '*', name[:30])}=*"
+    return param if _ROUTE.fullmatch(param) else f"{_IN_A_NAME.sub('*', name)}=*"
 
 
 def _path(path: str, keeps_name: bool) -> str:

@@ -11,6 +11,7 @@ from crawler.store.contents import PageKind
 _LEAST_PROSE = 50
 _LONGER_THAN_AN_INTRODUCTION = 200
 _A_LIST = 6
+_FEW_LINKS = 3
 
 
 class OwnContent(NamedTuple):
@@ -57,7 +58,7 @@ class OwnContent(NamedTuple):
         if self.paragraphs:  # Or a list's introduction.
             return is_dated or self.paragraphs >= _LONGER_THAN_AN_INTRODUCTION or links < _A_LIST
         if self.excerpts:  # The posts of a thread look like them, but there is no page for each.
-            return is_dated or links < self.excerpts
+            return is_dated or links < min(self.excerpts, _FEW_LINKS)
         if not (self.prose or self.pictures):
             return False
         return True if is_dated else None if links < _A_LIST else False

@@ -59,7 +59,7 @@ class SiteModel:
         sample = [SampledPage(self._steady(page)[0], links.unpack(page.links)) for page in stored]
         self._template = Template(sample)
         metadata.put(db, "template_links", sorted(self._template.links))
-        self._edits = Edits(self._template, _revisions(db))
+        self._edits = Edits(self._template, _revisions(db), self._slot_name)
         contents.mark_restless(db, self._edits.restless, now)
         for slot in self._edits.restless - restless.keys():
             logger.debug("The slot %s changes by itself", self._slot_name(slot))

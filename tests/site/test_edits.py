@@ -23,7 +23,9 @@ def serve(site, body, pages=12):
 
 
 def story(n, more=""):
-    return f"<div class=c1><h1>文章{n}</h1><p>{prose(n, 4)}</p><p>{prose(-n - 1, 4)}</p>{more}</div>"
+    return (
+        f"<div class=c1><h1>文章{n}</h1><p>{prose(n, 4)}</p><p>{prose(-n - 1, 4)}</p>{more}</div>"
+    )
 
 
 def dated(crawl):

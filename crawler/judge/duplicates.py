@@ -54,7 +54,8 @@ def duplicates(
 
 def _rank(twin: Twin, canonical_targets: Container[int]) -> tuple[object, ...]:
     is_canonical = twin.id in canonical_targets
-    return not is_canonical, not twin.is_start, not twin.is_listed, len(twin.url), twin.url
+    standing = not is_canonical, not twin.is_start, not twin.is_listed, twin.is_failing
+    return *standing, len(twin.url), twin.url
 
 
 def _nearly(

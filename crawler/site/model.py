@@ -124,8 +124,11 @@ class SiteModel:
         }
 
     def _is_article(self, page: StoredPage, content: OwnContent, kind: PageKind) -> bool:
-        if page.id == self._start_id or kind not in (PageKind.TEXT, PageKind.TEASERS):
+        if page.id == self._start_id:
             return False
+        if kind not in (PageKind.TEXT, PageKind.TEASERS):
+            # Its text may be that of its neighbours, but for the name in its headline.
+            return kind is PageKind.BARE and page.is_dated and self._own_links(page) == 0
         # Some themes call every page an article, but they date only the real ones.
         if page.stated_article and page.is_dated:
             return True

@@ -38,6 +38,7 @@ class Twin(NamedTuple):
     is_listed: bool
     reason: str | None
     kind: str | None
+    is_failing: bool
 
 
 class PageOutline(NamedTuple):
@@ -91,7 +92,7 @@ def twins(db: Database, profile: str) -> Iterator[Twin]:
     """The pages that share their fingerprint with another, in its order."""
     rows = db.stream(
         f"SELECT answers.fingerprint, id, url, seeded = {Seeded.START},"
-        " listings.page_id IS NOT NULL, reason, kind"
+        " listings.page_id IS NOT NULL, reason, kind, failing_since IS NOT NULL"
         f" FROM answers JOIN pages ON id = answers.page_id {_WITH_LISTING}"
         " WHERE answers.fingerprint IN"
         " (SELECT fingerprint FROM answers GROUP BY fingerprint HAVING count(*) > 1)"

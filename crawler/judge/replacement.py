@@ -75,9 +75,10 @@ class Replacement:
         if not self._is_comparable:
             return None
         prose = sum(b.length for b in self._lost if b.flags & ~blocks.COMMENT == blocks.LONG)
-        if prose >= _TINY and 2 * _length(self._lost) > (self._before.length or 0):
-            # Each may have kept its own title.
-            return sum(b.masked for b in self._gained if not b.flags & _BESIDE_THE_TEXT)
+        if min(prose, self._before.length or 0) >= _TINY:
+            # Each may have kept its own title, but nothing else of its own.
+            shown = blocks.unpack(self._now.blocks or b"")
+            return sum(block.masked for block in shown if not block.flags & _BESIDE_THE_TEXT)
         is_short = self.length < 2 * NEAR_EMPTY
         return self._now.sketch if is_short or self._is_retitled or self._is_stripped else None
 

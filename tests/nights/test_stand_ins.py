@@ -130,3 +130,11 @@ def test_wordless_error_on_a_new_address_is_not_listed_and_not_final(site, crawl
     assert crawl().listed == 5
     site.routes = articles(5)
     assert crawl(1).added == 1
+
+
+def test_one_text_under_each_pages_own_title(site, crawl, good):
+    files = crawl.files()
+    for path in POSTS[:2]:
+        site.routes[path] = page("/", "/news/", title=f"文章 {prose(path, 1)}", text="Kaputt")
+    assert crawl(1).stand_ins == 2
+    assert crawl.files() == files

@@ -38,7 +38,7 @@ def write_sheet(survey: Survey, file: BinaryIO) -> None:
 
 def write_rows(every: Iterable[Row], file: BinaryIO) -> None:
     file.write(b"\xef\xbb\xbf")  # Without the BOM, Excel reads the file as GBK.
-    for rows in chunks(every):
+    for rows in chunks(every, 200):
         text = io.StringIO()
         csv.writer(text).writerows(rows)
         file.write(text.getvalue().encode(errors="replace"))
@@ -134,7 +134,7 @@ class _Sheet:
                     flags.append("orphan")
             else:
                 change = "removed" if id in self._removed else ""
-            if page.rendered == Rendered.NEEDED:
+            if page.rendered and page.rendered == Rendered.NEEDED:
                 flags.append("needs_javascript")
             if "redirect_chain" in flags:
                 hops = redirect_chain(self._db, url)

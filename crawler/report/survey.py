@@ -2,7 +2,9 @@
 
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from crawler.explain.records import Records
@@ -41,18 +43,20 @@ class Survey:
     @cached_property
     def broken(self) -> BrokenLinks:
         ids = self.findings.broken_ids()
-        counts: Counter[int] = Counter()
         holders: dict[int, array[int]] = defaultdict(lambda: array("I"))
         full: set[int] = set()
-        for source, targets in links.every(self.db) if ids else ():
-            # The links of a not-found page are the template's, and other pages hold them too.
-            if source not in ids and (hits := ids.intersection(targets)):
-                counts.update(hits)
-                for id in hits - full:
-                    holders[id].append(source)
-                    if len(holders[id]) == MOST_HOLDERS:
-                        full.add(id)
-        return BrokenLinks(counts, holders)
+
+        def hits_by_page() -> Iterator[set[int]]:
+            for source, targets in links.every(self.db) if ids else ():
+                # The links of a not-found page are the template's, and other pages hold them too.
+                if source not in ids and (hits := ids.intersection(targets)):
+                    yield hits
+                    for id in () if hits <= full else hits - full:
+                        holders[id].append(source)
+                        if len(holders[id]) == MOST_HOLDERS:
+                            full.add(id)
+
+        return BrokenLinks(Counter(chain.from_iterable(hits_by_page())), holders)
 
     @cached_property
     def chained(self) -> set[int]:

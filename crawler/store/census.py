@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from enum import IntFlag
+from functools import partial
 from typing import NamedTuple
 
 from crawler.reasons import Reason
@@ -71,7 +72,7 @@ def members(db: Database, profile: str) -> Iterator[Member]:
         " LEFT JOIN verdicts v ON v.profile = ? AND v.page_id = id ORDER BY id",
         *(profile, profile),
     )
-    return (tuple.__new__(Member, row) for row in rows)
+    return map(partial(tuple.__new__, Member), rows)
 
 
 def listed(db: Database, profile: str) -> Iterator[tuple[int, str]]:
@@ -109,4 +110,4 @@ def traits(db: Database, profile: str) -> Iterator[PageTraits]:
         " JOIN answers a ON a.page_id = l.page_id WHERE profile = ? AND status = 200",
         profile,
     )
-    return (tuple.__new__(PageTraits, row) for row in rows)
+    return map(partial(tuple.__new__, PageTraits), rows)

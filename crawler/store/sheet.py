@@ -1,6 +1,7 @@
 """Every address with all that the CSV report says of it."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from crawler.store.database import Database
@@ -61,7 +62,7 @@ def addresses(
         *values,
         *([] if ids is None else [db.numbers(ids)]),
     )
-    return (tuple.__new__(Address, row) for row in rows)
+    return map(partial(tuple.__new__, Address), rows)
 
 
 def removed_ids(db: Database, profile: str, run_id: int) -> set[int]:

@@ -44,15 +44,16 @@ def texts(report, table, *columns):
 class Portal:
     """A site that is crawled as its sitecomb.toml says."""
 
-    def __init__(self, site, folder, settings=""):
+    def __init__(self, site, folder, settings="", state="state"):
         self.site, self.folder, self.settings = site, folder, settings
+        self.state = state
         self.config = folder / "sitecomb.toml"
 
     def crawl(self, pasted=""):
         keys, rules = (pasted, "") if pasted.startswith("allow") else ("", pasted)
         self.config.write_text(
             f'[[sites]]\nsite = "{self.site.origin}"\n{keys}\n'
-            f'state = "state"\n{self.settings}\n{rules}'
+            f'state = "{self.state}"\n{self.settings}\n{rules}'
         )
         (settings,) = load(self.config).sites
         self.summary = api.crawl(settings.model_copy(update={"accept_changes": True}))
@@ -197,7 +198,7 @@ def test_past_the_limit_on_families_no_address_is_lost(portal, monkeypatch):
     assert sum(int(count) for (count,) in found.values()) == len(portal.listed)
 
 
-def test_a_trap_among_routes_in_the_query_is_not_named_as_the_whole_site(site, tmp_path):
+def test_a_trap_among_routes_in_the_query_is_not_named_as_the_whole_site(site, tmp_path, any_state):
     def month(visit):
         number = int(visit.target.rpartition("=")[2])
         return page(f"/?month={number + 1}", text="本月没有活动。")
@@ -206,7 +207,7 @@ def test_a_trap_among_routes_in_the_query_is_not_named_as_the_whole_site(site, t
     site.routes = {"/": page(*posts, "/?month=1"), **dict.fromkeys(posts, page())}
     missing = site.fallback
     site.fallback = lambda visit: month if visit.target.startswith("/?month=") else missing
-    portal = Portal(site, tmp_path)
+    portal = Portal(site, tmp_path, state=any_state)
     listed = portal.crawl()
     ((pattern, (line,)),) = texts(portal.report(), "traps", "Line for robots.txt").items()
     assert pattern == "/?month=*"
@@ -216,14 +217,14 @@ def test_a_trap_among_routes_in_the_query_is_not_named_as_the_whole_site(site, t
         assert [*census.narrowed_traps(db, "baidu", {"/?*": 1})] == ["/?month=*"]
 
 
-def test_both_engines(site, tmp_path):
+def test_both_engines(site, tmp_path, any_state):
     site.routes = {
         "/robots.txt": file("User-agent: Googlebot\nDisallow: /cn/"),
         "/": page("/cn/1", "/cn/2", "/world/1"),
         "/world/1": page(head='<meta name="baiduspider" content="noindex">'),
         **dict.fromkeys(["/cn/1", "/cn/2"], page()),
     }
-    (portal := Portal(site, tmp_path, 'profile = "both"')).crawl()
+    (portal := Portal(site, tmp_path, 'profile = "both"', any_state)).crawl()
     report = portal.report()
     assert [dd.text_content() for dd in report.xpath("//*[@class='card listed']/dd")] == ["3", "2"]
     assert texts(report, "families", "Listed for Baidu", "Listed for Google")["/cn/*"] == ("2", "0")

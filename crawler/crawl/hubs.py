@@ -7,10 +7,12 @@ from collections.abc import Collection, Container
 from crawler.site.families import family_of
 from crawler.store import hubs
 from crawler.store.database import Database
+from crawler.store.hubs import HubCandidate
 from crawler.store.link_depths import HUB_FANOUT
 
 _MOST_GUESSES = 50
 _LARGE_FAMILY = 100
+_FANOUT_OF_A_LIST = 10
 _LATER_PAGE = re.compile(
     r"(?:[/?&_-](?:page[ds]?|pageno|pn|pg|start|offset)[/=_-]?|(?:list|index)(?:[_-]\d+)?[_-])"
     r"(?!0*[01](?!\d))\d+(?:/|\.\w+|&.*)?$",
@@ -31,7 +33,7 @@ def first_pages(db: Database, checked_before: float, news_since: int, most: int)
         if (page.yielded_at or 0) > news_since:
             proven.append(page.id)
         elif (
-            not (is_later or page.is_article or page.is_junk)
+            not (is_later or _is_article(page) or page.is_junk)
             and family_of(page.url) not in articles
         ):
             lists.append(page.id)
@@ -50,9 +52,14 @@ def next_pages(db: Database, page_id: int, link_ids: Collection[int], run_id: in
         (not is_later, not page.url.startswith(stem), len(page.url), page.url, page.id)
         for page in hubs.unread(db, link_ids, run_id)
         if (is_later := _is_later(page.url, first))
-        or (page.fanout >= HUB_FANOUT and not page.is_article)
+        or (page.fanout >= HUB_FANOUT and not _is_article(page))
     )
     return [id for is_other, *_, id in ranked if is_other == ranked[0][0]]
+
+
+def _is_article(page: HubCandidate) -> bool:
+    """A list with an introduction reads like an article, but is the way to many pages."""
+    return bool(page.is_article) and page.fanout < _FANOUT_OF_A_LIST
 
 
 def _is_later(url: str, first_pages: Container[str]) -> bool:

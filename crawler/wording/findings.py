@@ -105,7 +105,7 @@ def _about_the_pass(summary: Summary) -> Iterator[str]:
     if summary.stand_ins and summary.is_published:
         yield _(
             "Of those, {count:,} gave a firewall's challenge, an error or a maintenance page. "
-            "If such a page is real, name it with --allow."
+            "If such a page is real, name it with --allow, or `allow` in sitecomb.toml."
         ).format(count=summary.stand_ins)
     if summary.false_404s:
         yield _("The site answered 404 for pages that exist, so those were requested again.")
@@ -149,7 +149,9 @@ def _trap_line(glob: str, count: int) -> str:
         )
     else:
         message = _("{glob} has no end, so its further links were not followed.")
-    remedy = _("If they are real pages, run with --allow {glob}").format(glob=quote(glob))
+    remedy = _("If they are real pages, use `allow` in sitecomb.toml, or --allow {glob}").format(
+        glob=quote(glob)
+    )
     return message.format(glob=glob, count=count) + " " + remedy
 
 

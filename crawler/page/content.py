@@ -1,9 +1,11 @@
 """What a page shows outside its links, by slot. Which of it is the page's own, the site tells."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
+from typing import cast
 from zlib import crc32
 
 from turbohtml import Document, Element, Node, NodeIterator, Text
@@ -69,13 +71,10 @@ class Texts:
     """The texts that a reader sees, in order. The tree must have lost what is `UNSEEN`."""
 
     def __init__(self, root: Node) -> None:
-        self.nodes: list[Text] = []
-        self.strings: list[str] = []
-        node: Text
-        for node in islice(NodeIterator(root, _TEXT_NODES), _MOST_TEXTS):  # type: ignore[assignment]
-            if string := node.data.strip():
-                self.nodes.append(node)
-                self.strings.append(string)
+        strings = [*map(str.strip, islice(root.strings, _MOST_TEXTS))]
+        nodes = cast("Iterator[Text]", NodeIterator(root, _TEXT_NODES))
+        self.nodes = [*compress(nodes, strings)]
+        self.strings = [*filter(None, strings)]
 
 
 class ContentReader:
@@ -89,7 +88,7 @@ class ContentReader:
         slots, groups, previous = self._slots, self._groups, ""
         for node, string in zip(texts.nodes, texts.strings, strict=True):
             if (slot := slots.get(parent := node.parent)) is None:
-                slot = self._slot_of(parent)
+                slot = self._new_slot(parent)  # type: ignore[arg-type]
             if slot and not (string.isdigit() and _is_count(slot, previous)):
                 if (group := groups.get(key := (slot, len(string) >= _LONG))) is None:
                     groups[key] = [string], [node]
@@ -107,7 +106,7 @@ class ContentReader:
         """Pictures, players and password fields: content that has no text."""
         tags = ("img", "iframe", "frame", "video", "audio", "source", "embed", "input")
         for element in islice(root.iter_elements(tags), _MOST_PICTURES):
-            if element.tag == "input":
+            if (tag := element.tag) == "input":
                 if (element.attr("type") or "").lower() == "password":
                     self.add(self._slot_of(element), blocks.PASSWORD, "*", element)
             elif href := read_picture(element):
@@ -117,7 +116,7 @@ class ContentReader:
                     slot = self._slot_of(link.parent) + " > a"
                 picture = Picture(href, link.attr("href") if link else None)
                 self._pictures.append(picture)
-                self.add(f"{slot} > {element.tag}", blocks.PICTURE, picture.steady, link or element)
+                self.add(f"{slot} > {tag}", blocks.PICTURE, picture.steady, link or element)
 
     def add(self, slot: str, flags: int, text: str, node: Node) -> None:
         strings, nodes = self._groups.setdefault((slot, flags), ([], []))
@@ -141,18 +140,26 @@ class ContentReader:
         return content
 
     def _slot_of(self, node: Node | None) -> str:
-        slots, unnamed = self._slots, []
-        while (slot := slots.get(node)) is None:
-            assert isinstance(node, Element)
-            unnamed.append(node)
-            node = node.parent
-        for element in reversed(unnamed):
-            slots[element] = slot = slot and child_slot(slot, element.tag, element.attr("class"))
+        slot = self._slots.get(node)
+        return self._new_slot(node) if slot is None else slot  # type: ignore[arg-type]
+
+    def _new_slot(self, element: Element) -> str:
+        """It may recurse, because the parser nests no deeper than 512, like a browser."""
+        if (slot := self._slots.get(parent := element.parent)) is None:
+            slot = self._new_slot(parent)  # type: ignore[arg-type]
+        if slot:
+            slot = child_slot(slot, element.tag, element.attr("class"))
+        self._slots[element] = slot
         return slot
 
 
 def _is_count(slot: str, previous: str) -> bool:
-    return masks.is_counter_label(previous) or bool(_COUNTER.search(slot))
+    return _is_counter_slot(slot) or masks.is_counter_label(previous)
+
+
+@lru_cache(maxsize=1024)
+def _is_counter_slot(slot: str) -> bool:
+    return bool(_COUNTER.search(slot))
 
 
 def _are_teasers(first: Node, last: Node, kind: int) -> bool:
@@ -190,12 +197,9 @@ def _add_block(
     if len(text) > _LONGEST_MASKED or kind & blocks.PICTURE:
         block = _plain_block(name, kind, text, len(strings))
     else:
-        block, dateless = _masked_block(name, kind, text, len(strings))
-        for echo in echoes:
-            if echo in dateless:
-                rest = masks.without_dates(masks.without_echoes(_steady(text), echoes))
-                block = block._replace(masked=_short_hash(rest))
-                break
+        steady = _cached_steady(text)
+        echoed = tuple(filter(steady.__contains__, echoes))
+        block = _masked_block(name, kind, steady, len(strings), echoed)
     if block.length or kind & (blocks.PICTURE | blocks.PASSWORD):
         content.blocks.append(block)
         content.texts.append(strings)
@@ -213,9 +217,8 @@ def _plain_block(name: str, kind: int, text: str, count: int) -> Block:
 
 
 @lru_cache(maxsize=8192)
-def _masked_block(name: str, kind: int, text: str, count: int) -> tuple[Block, str]:
-    """Cached, because most short texts are the template's."""
-    text = _steady(text)
+def _masked_block(name: str, kind: int, text: str, count: int, echoes: tuple[str, ...]) -> Block:
+    """`text` is steady. Cached, because most short texts are the template's."""
     words = masks.words_of(text)
     slot, flags = _describe(name, kind)
     flags |= blocks.PRICE * masks.has_price(text)
@@ -223,13 +226,16 @@ def _masked_block(name: str, kind: int, text: str, count: int) -> tuple[Block, s
         flags |= blocks.SAYS_GONE * bool(_SAYS_GONE.search(text))
         flags |= blocks.SAYS_EMPTY * bool(_SAYS_EMPTY.search(text))
     exact = hash64(text.encode(errors="replace").translate(None, _SPACING))
-    masked = _short_hash(masks.without_dates(text))
-    return Block(slot, exact, masked, len(words), flags, min(count, 0xFF)), text
+    masked = _short_hash(masks.without_dates(masks.without_echoes(text, echoes)))
+    return Block(slot, exact, masked, len(words), flags, min(count, 0xFF))
 
 
 def _steady(text: str) -> str:
     lines = text.split("\n")
     return "\n".join([masks.steady(s) if len(s) <= masks.LONGEST else s.lower() for s in lines])
+
+
+_cached_steady = lru_cache(maxsize=4096)(_steady)
 
 
 def _short_hash(text: str) -> int:

@@ -1,7 +1,6 @@
 """The addresses of a page's pictures, players and frames."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -26,6 +25,11 @@ _CACHE_BUSTER = re.compile(
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([\d.]{1,9})[wx])?")
 _TINY = frozenset(f"{size}{unit}" for size in range(4) for unit in ("", "px"))
 _INLINE = ("data:", "blob:", "about:", "javascript:")
+_LONGEST_REMEMBERED = 600
+_MOST_REMEMBERED = 4096
+
+_addresses: dict[str, str | None] = {}
+"""By the markup of an `img`, since most pictures are the template's."""
 
 
 class Picture(NamedTuple):
@@ -49,10 +53,21 @@ class Picture(NamedTuple):
 
 def read_picture(element: Element) -> str | None:
     """None for a logo, an icon or a tracking pixel."""
+    if element.tag != "img" or len(markup := element.html) > _LONGEST_REMEMBERED:
+        return _address_of(element)
+    if markup not in _addresses:
+        if len(_addresses) >= _MOST_REMEMBERED:
+            _addresses.clear()
+        _addresses[markup] = address = _address_of(element)
+        return address
+    return _addresses.get(markup)
+
+
+def _address_of(element: Element) -> str | None:
     attr = element.attr
     if (classes := attr("class")) and _is_decoration(classes):
         return None
-    for name in _sources_among(tuple(element.attrs)):
+    for name in filter(set(element.attrs).__contains__, _SOURCES):
         href = (attr(name) or "").strip()
         if name.endswith("srcset"):
             href = _largest(href)
@@ -66,12 +81,6 @@ def read_picture(element: Element) -> str | None:
     return None
 
 
-@lru_cache(maxsize=1024)
-def _sources_among(attributes: tuple[str, ...]) -> list[str]:
-    return [name for name in _SOURCES if name in attributes]
-
-
-@lru_cache(maxsize=4096)
 def _is_decoration(name: str) -> bool:
     return bool(_DECORATION.search(name.lower()))
 

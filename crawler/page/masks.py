@@ -20,7 +20,9 @@ _COUNTED = (
     r"(?:量|数|數|次数|人数)?|\b(?:views?|hits|visits|comments?|replies|likes?|downloads)\b"
 )
 _COUNT = r"\d[\d,.]*+[kw万]?\+?"
+# The next two open with what a match can start with, or each branch is tried at each character.
 _COUNTER = re.compile(
+    r"(?=[\d©acdhjlnrtv阅閱浏瀏点點查访人热播下评評回收在第已半刚昨前今当现])(?:"
     rf"(?:{_COUNTED})[\s:：(（]*+{_COUNT}(?!\s*+[本篇年月个])"
     rf"|(?<![\d,.]){_COUNT}\s*+(?:[次人条个]\s*+)*(?:{_COUNTED})"
     r"|(?:viewed|read) \d+ times|no comments|第\s*\d+\s*位访客|已运行[\s\d天时分秒]++"
@@ -28,7 +30,7 @@ _COUNTER = re.compile(
     r"|(?:(?<!\d)\d++|\ban?) (?:sec|min|hour|day|week|month)\w*+ ago|just now"
     r"|(?:当前时间|现在是|今天是|today is).*|(?<![\d.])\d++\.\d++\s*+(?:ms\b|s\b|sec|秒|毫秒)"
     r"|(?<!\d)\d++ (?:quer|ms\b)"
-    r"|(?:©|copyright)[^\d]{0,12}[\d\s–-]{4,11}"
+    r"|(?:©|copyright)[^\d]{0,12}[\d\s–-]{4,11})"
 )
 _COUNTER_LABEL = re.compile(rf"(?:{_COUNTED})[\s:：(（]*\Z")
 _MONTHS = (
@@ -36,6 +38,7 @@ _MONTHS = (
     "|sep(?:t(?:ember)?)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
 )
 _DATES_AND_TOKENS = re.compile(
+    r"(?=[\da-z〇零一二三四五六七八九十正冬腊星周初廿])(?!(?<=[a-z])[a-z])(?:"
     r"(?<!\d)(?:\d{1,4}(?:[-/]\d{1,4}){1,2}|\d{1,4}(?:\.\d{1,4}){2}|\d\d?(?::\d\d){1,2}|(?:19|20)\d\d(?!\d))"
     r"|(?:(?<!\d)\d++|[〇零一二三四五六七八九十正冬腊]{1,4})\s*+[年月日号周]|(?:星期|周)[一二三四五六日天]"
     r"|[初廿][一二三四五六七八九十]"
@@ -43,7 +46,7 @@ _DATES_AND_TOKENS = re.compile(
     r"|mon|tue|wed|thu|fri|sat|sun|[ap]m)\b"
     r"|(?<![a-z0-9])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|(?=[a-z]*+\d)(?=\d*+[a-z])[a-z0-9]{12,}+|(?=\d*+[a-f])(?=[a-f]*+\d)[0-9a-f]{8,}+"
-    r"|\d{1,3}(?:\.\d{1,3}){3})"
+    r"|\d{1,3}(?:\.\d{1,3}){3}))"
 )
 _NUMBER = re.compile(r"\d++(?:[.,]\d++)?")
 _SMALL_NUMBER = re.compile(r"(?<![a-z\d.,¥￥$€£])\d{1,4}+(?![.,]?\d|\s?元|[a-z])")
@@ -64,7 +67,12 @@ def steady(text: str) -> str:
 
 
 def is_counter_label(text: str) -> bool:
-    return bool(_COUNTER_LABEL.search(text[-20:].lower()))
+    return _ends_with_counted(text[-20:])
+
+
+@lru_cache(maxsize=4096)
+def _ends_with_counted(text: str) -> bool:
+    return bool(_COUNTER_LABEL.search(text.lower()))
 
 
 def has_price(text: str) -> bool:
@@ -102,7 +110,7 @@ def title_echoes(title: str) -> list[str]:
     return _longest_first(map(str.strip, _TITLE_PARTS.split(steady(title))[:_MOST_ECHOES]))
 
 
-def without_echoes(text: str, echoes: list[str]) -> str:
+def without_echoes(text: str, echoes: Iterable[str]) -> str:
     for echo in echoes:
         if echo in text:
             text = _without(echo, text)

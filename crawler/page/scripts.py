@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -119,7 +120,12 @@ def _may_jump(code: str) -> bool:
 
 
 def _may_lead_on(handler: str) -> bool:
-    return "location" in handler or "window.open" in handler or bool(_TURNS_PAGE.match(handler))
+    return "location" in handler or "window.open" in handler or _turns_page(handler[:100])
+
+
+@lru_cache(maxsize=1024)
+def _turns_page(handler: str) -> bool:
+    return bool(_TURNS_PAGE.match(handler))
 
 
 def _code_of_use(script: Element, has_pager: bool) -> str:

@@ -2,6 +2,7 @@
 
 from array import array
 from collections import Counter
+from itertools import pairwise
 
 from crawler.chunks import chunks
 from crawler.i18n import N_, _
@@ -82,7 +83,8 @@ def obstacles_by_page(db: Database, profile: str) -> bytearray:
 
 
 def _repeated(hashes: "array[int]") -> set[int]:
-    return {value for value, count in Counter(hashes).items() if count > 1 and value}
+    # Sorting takes less memory than counting.
+    return {one for one, other in pairwise(sorted(hashes)) if one == other and one}
 
 
 def obstacle_tables(families: Families, findings: Findings, db: Database) -> list[Table]:

@@ -23,7 +23,7 @@ class Obstacle(IntFlag):
     SLOW = 64
 
 
-class Member(NamedTuple):
+class FamilyMember(NamedTuple):
     id: int
     url: str
     is_article: int | None
@@ -65,14 +65,14 @@ def left_out_as(db: Database, profile: str, reason: Reason, detail: str) -> Iter
     return (url for (url,) in rows)
 
 
-def members(db: Database, profile: str) -> Iterator[Member]:
+def members(db: Database, profile: str) -> Iterator[FamilyMember]:
     rows = db.stream(
         "SELECT id, url, l.article, l.lastmod IS NOT NULL, v.reason FROM pages"
         " LEFT JOIN listings l ON l.profile = ? AND l.page_id = id"
         " LEFT JOIN verdicts v ON v.profile = ? AND v.page_id = id ORDER BY id",
         *(profile, profile),
     )
-    return map(partial(tuple.__new__, Member), rows)
+    return map(partial(tuple.__new__, FamilyMember), rows)
 
 
 def listed(db: Database, profile: str) -> Iterator[tuple[int, str]]:

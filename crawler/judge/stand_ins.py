@@ -164,6 +164,8 @@ class StandIns:
             if self._rules.allowed(page.url) or not (page.now and page.now.target):
                 continue
             url, end = self._end_of(page.now.target)
+            if end and end.is_listed and page.now.status in _PERMANENT:
+                continue  # The page has moved, whatever its new address shows tonight.
             likeness = None if page.now.status in _PERMANENT else _likeness(url, end)
             if (end and end.id in self.ids) or _leads_to_a_notice(page, url, end):
                 self._add_redirect(page.id, end and end.id)

@@ -138,3 +138,9 @@ def test_one_text_under_each_pages_own_title(site, crawl, good):
         site.routes[path] = page("/", "/news/", title=f"文章 {prose(path, 1)}", text="Kaputt")
     assert crawl(1).stand_ins == 2
     assert crawl.files() == files
+
+
+def test_move_to_a_listed_page_counts_while_that_page_shows_a_stand_in(site, crawl, good):
+    site.routes |= {POSTS[0]: redirect(POSTS[1]), POSTS[1]: challenge}
+    crawl(1)
+    assert crawl.listed() & set(POSTS[:2]) == {POSTS[1]}

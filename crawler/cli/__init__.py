@@ -14,18 +14,17 @@ The frame owns `--json`, `--lang`, `--verbose` and `--help`. A command prints on
 `output`, and fails by raising `SitecombError`.
 """
 
-import gc
 import sys
 from collections.abc import Sequence
 
+from crawler import memory
 from crawler.cli import commands, output
 from crawler.errors import Exit, SitecombError
 from crawler.i18n import _
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # At the usual threshold, collections take a sixth of the time that the imports do.
-    gc.set_threshold(20_000)
+    memory.tune()
     try:
         return commands.dispatch(sys.argv[1:] if arguments is None else arguments)
     except SitecombError as error:

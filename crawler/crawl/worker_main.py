@@ -1,10 +1,9 @@
 """The program behind `--workers`. It reads its orders from standard input."""
 
-import gc
 import json
 import sys
 
-from crawler import debug_log
+from crawler import debug_log, memory
 from crawler.children import parent_is_gone
 from crawler.config.options import CrawlOptions
 from crawler.crawl.worker import Worker
@@ -14,8 +13,8 @@ from crawler.i18n import _
 from crawler.printable import printable
 
 if __name__ == "__main__":
+    memory.tune()
     try:
-        gc.set_threshold(20_000)
         # A coordinator that was killed before it needed this worker leaves no orders.
         orders = json.loads(sys.stdin.readline() or sys.exit())
         # Not `parse`, which would add options from the environment.

@@ -14,7 +14,7 @@ from crawler.hashing import hash64
 from crawler.page import blocks, masks
 from crawler.page.blocks import Block
 from crawler.page.images import Picture, read_picture
-from crawler.page.slots import child_slot
+from crawler.page.slots import LONGEST_CLASS, child_slot
 
 UNSEEN = "script, style, template, noscript, textarea, select, svg, noframes, noembed"
 
@@ -148,7 +148,7 @@ class ContentReader:
         if (slot := self._slots.get(parent := element.parent)) is None:
             slot = self._new_slot(parent)  # type: ignore[arg-type]
         if slot:
-            slot = child_slot(slot, element.tag, element.attr("class"))
+            slot = child_slot(slot, element.tag, (element.attr("class") or "")[:LONGEST_CLASS])
         self._slots[element] = slot
         return slot
 

@@ -47,7 +47,7 @@ def is_directory(title: str, document: Document) -> bool:
     """Servers repeat the title as the heading. An article called "Index of /proc" adds its site."""
     if not _LISTING.match(title) or (" - /" in title and not document.select_one("pre a[href]")):
         return False
-    heading = " ".join("".join(each.text for each in document.select("h1, h2")).split())
+    heading = " ".join("".join(each.text for each in document.select("h1, h2")[:3]).split())
     return heading == title or (not heading and " - " not in title and " | " not in title)
 
 

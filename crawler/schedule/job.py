@@ -18,11 +18,13 @@ from crawler.schedule.outcome import Outcome, Topic
 from crawler.schedule.readback import read_back
 from crawler.schedule.state import recall
 from crawler.schedule.wording import accept_line
-from crawler.store import warnings
+from crawler.store import runs, warnings
 from crawler.store.push_queue import Selection
 from crawler.store.warnings import WarningKind
 from crawler.summary import Progress, Summary
 from crawler.wording import hold_lines
+
+_OUTAGE = 36 * 3600
 
 
 def do_job(
@@ -44,6 +46,8 @@ def do_job(
         return Outcome(site.quick, postponed=Exit.BUSY)
     except SitecombError as error:
         outcome.checked[Topic.CRAWL] = str(error)
+        if keys and _may_push_without_a_crawl(site):
+            _push(site, keys, started, outcome)
         return outcome
 
     outcome.summary = summary
@@ -54,15 +58,28 @@ def do_job(
         outcome.checked[Topic.AFTER_PUBLISH] = after_publish(site, folder)
         outcome.checked[Topic.PUBLIC_ADDRESS] = _check_public_address(site, summary)
         _push(site, keys, started, outcome)
+    elif keys and _may_push_without_a_crawl(site):
+        _push(site, keys, started, outcome)
     return outcome
 
 
 def push_backlog(site: SiteSettings) -> Outcome:
     """The scheduler's last push of Beijing's day, with no crawl."""
     outcome = Outcome(quick=False)
-    if not _push(site, _keys(site, outcome), None, outcome):
+    if _may_push_without_a_crawl(site) and not _push(site, _keys(site, outcome), None, outcome):
         outcome.postponed = Exit.BUSY
     return outcome
+
+
+def _may_push_without_a_crawl(site: SiteSettings) -> bool:
+    """A bad run must not cost the day's quota, nor a lasting outage the pages' only push."""
+    state = recall(site.location)
+    failure = state.problems.get(Topic.CRAWL)
+    if failure and failure.seen_at == state.ended_at and time.time() - failure.since > _OUTAGE:
+        return False
+    with suppress(SitecombError), site.location.open_existing() as db:
+        return runs.has_published(db)
+    return False
 
 
 def _keys(site: SiteSettings, outcome: Outcome) -> PushKeys:

@@ -14,7 +14,6 @@ from crawler.push.baidu import next_midnight
 from crawler.schedule.backlog import closing_time
 from crawler.schedule.child import Launcher
 from crawler.schedule.delivery import check_addresses
-from crawler.schedule.outcome import Topic
 from crawler.schedule.site_runner import SiteRunner
 from crawler.schedule.timetable import next_run
 from crawler.schedule.wording import brief_lines, next_run_line
@@ -101,10 +100,7 @@ class Scheduler:
             entry.closing = pool.submit(self._push_backlog, entry)
 
     def _push_backlog(self, entry: _ScheduledSite) -> None:
-        scheduler_state = entry.runner.recall()
-        # Baidu must not be sent to a site that is down.
-        is_sound = scheduler_state.ended_at and Topic.CRAWL not in scheduler_state.problems
-        if self._launcher.stop.is_set() or not is_sound:
+        if self._launcher.stop.is_set() or not entry.runner.recall().ended_at:
             return
         outcome = entry.runner.push_backlog()
         for line in brief_lines(entry.runner.site.name, outcome):

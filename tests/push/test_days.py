@@ -13,7 +13,8 @@ from crawler.schedule.backlog import holds_backlog
 from crawler.schedule.job import do_job, push_backlog
 from crawler.schedule.outcome import Outcome, Topic
 from crawler.schedule.scheduler import Scheduler
-from tests.support.pages import articles, page
+from crawler.schedule.state import keep, recall
+from tests.support.pages import articles, error, file, page
 
 MONDAY = datetime(2026, 3, 2, tzinfo=BEIJING).timestamp()
 
@@ -61,6 +62,46 @@ def test_a_week_with_a_backlog_of_500(crawl, site, baidu, caller):
             push_backlog(settings)
         assert baidu.quota == 0
     assert len(set(baidu.accepted)) == len(baidu.accepted) == 70
+
+
+def nightly_job(crawl, site, baidu):
+    settings = SiteSettings(
+        site=site.origin, output=crawl.output, state=str(crawl.state), workers=1
+    )
+
+    def night(day):
+        """The exit code, and the paths that were pushed."""
+        crawl.clock.move_to(at(day, 3))
+        baidu.quota, baidu.accepted = 10, []
+        outcome, state = do_job(settings, crawl.folder, time.time()), recall(settings.location)
+        state.record(outcome, time.time())
+        keep(settings.location, state)
+        return outcome.exit_code, {url.removeprefix(site.origin) for url in baidu.accepted}
+
+    return night
+
+
+def test_a_held_run_spends_the_quota_on_published_pages_that_still_work(crawl, site, baidu):
+    site.routes = articles(60)
+    night = nightly_job(crawl, site, baidu)
+    _code, pushed = night(0)
+    left = [path for path in site.routes if path not in {"/", *pushed}]
+    site.routes |= dict.fromkeys(left[:25], error(404)) | {"/new": page()}
+    site.routes["/"] = page(*site.routes)
+    code, pushed = night(1)
+    assert (code, len(pushed)) == (3, 10)
+    assert pushed <= set(left[25:])
+
+
+def test_a_failed_run_spends_the_quota_until_the_failure_has_lasted(crawl, site, baidu):
+    working = articles(60)
+    broken = {"/robots.txt": file("User-agent: *\nDisallow: /")}
+    night = nightly_job(crawl, site, baidu)
+    results = []
+    for day, site.routes in enumerate([broken, working, broken, broken, broken, working]):
+        code, pushed = night(day)
+        results.append((code, len(pushed)))
+    assert results == [(1, 0), (0, 10), (1, 10), (1, 10), (1, 0), (0, 10)]
 
 
 HOURLY = range(24)

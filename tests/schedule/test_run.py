@@ -54,7 +54,7 @@ def test_a_failing_site_stops_no_other_and_its_notice_is_not_lost(
     assert (len(webhook.titles("failed")), len(webhook.titles("registered"))) == (1, 1)
 
 
-def test_a_hold_is_told_and_skips_the_push_until_it_is_accepted(
+def test_a_hold_is_told_and_queues_no_push_until_it_is_accepted(
     sitecomb, site, configure, webhook, baidu
 ):
     site.routes = articles(20)
@@ -63,11 +63,12 @@ def test_a_hold_is_told_and_skips_the_push_until_it_is_accepted(
     site.routes, baidu.quota = articles(2) | {"/": page("/post/0", "/post/1", "/new")}, 10
     site.routes["/new"] = page()
     sitecomb.run("run", code=3)
-    assert baidu.quota == 10
+    assert site.url("/new") not in baidu.accepted
     assert ": held back" in sitecomb.run("status", code=1).stdout
 
     command = webhook.notices[-1]["message"].rpartition("sitecomb ")[2].split()
     assert command[-1] == "--accept-changes"
+    baidu.quota = 10
     sitecomb.run(*command)
     assert site.url("/new") in baidu.accepted
     sitecomb.run("status")

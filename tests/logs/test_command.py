@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.pages import articles, page
+from tests.support.postgres import missing
 from tests.support.site import closed_port
 
 SPIDER = b"Mozilla/5.0 (compatible; Baiduspider/2.0; +http://www.baidu.com/search/spider.html)"
@@ -70,7 +71,7 @@ def test_the_log_of_a_real_nginx(sitecomb, root, nginx):
 def test_the_log_of_a_real_apache(sitecomb, root, tmp_path, log):
     program = shutil.which("apache2", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if program is None:
-        pytest.skip("Apache is not installed")
+        missing("Apache")
     with closed_port() as port:
         config = _APACHE.format(modules="/usr/lib/apache2/modules", port=port, root=root)
     (tmp_path / "conf").write_text(config)

@@ -1,9 +1,24 @@
 """url-changes.txt and mobile-pairs.txt."""
 
+import socket
+import socketserver
+from contextlib import contextmanager, suppress
+from select import select
+from threading import Thread
+from urllib.parse import unquote
+
+import pytest
+
 from crawler.wording import summary_lines
-from tests.support.pages import articles, error, page, redirect
+from tests.support.pages import articles, error, file, html, page, prose, redirect
 
 OLD, NEW = "http://shop.test", "http://www.shop.test"
+
+
+@pytest.fixture
+def crawl(crawl, any_state):
+    crawl.state = any_state
+    return crawl
 
 
 def pairs(crawl, name="url-changes.txt"):
@@ -63,6 +78,43 @@ def test_a_move_to_www_lists_the_old_addresses_that_really_redirect(crawl, site)
 
     crawl(90, site=OLD)
     assert OLD + "/post/5" not in [*pairs(crawl), *site.targets]
+
+
+@contextmanager
+def tunnel_to(port):
+    """The address of a proxy that leads every CONNECT to `port` on loopback."""
+
+    class Tunnel(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", port)) as server, suppress(OSError):
+                self.request.recv(65536)
+                self.request.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+                other = {server: self.request, self.request: server}
+                while data := (end := select(list(other), [], [])[0][0]).recv(65536):
+                    other[end].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as proxy:
+        proxy.daemon_threads = True
+        Thread(target=proxy.serve_forever, args=(0.01,)).start()
+        try:
+            yield f"http://127.0.0.1:{proxy.server_address[1]}"
+        finally:
+            proxy.shutdown()
+
+
+def test_a_move_to_https_pairs_every_page(crawl, site, nginx, monkeypatch):
+    paths, secure = ["/", "/a.html", "/%E6%96%87.html"], nginx(names=["shop.test"])
+    for path in paths:
+        source = html(*paths, text=prose(path))
+        site.routes[OLD + path] = file(source, "text/html")
+        (secure.root / (unquote(path[1:]) or "index.html")).write_text(source)
+    crawl(site=OLD)
+    site.routes, site.fallback = {}, lambda visit: redirect("https" + visit.target[4:])
+    with tunnel_to(secure.tls_port) as proxy:
+        monkeypatch.setenv("https_proxy", proxy)
+        for _night in range(2):
+            crawl(1, site=OLD, ca_file=secure.ca_file)
+            assert pairs(crawl) == {OLD + path: "https://shop.test" + path for path in paths}
 
 
 def test_mobile_twins_are_paired_one_to_one(crawl, site):

@@ -14,6 +14,7 @@ from crawler.store.visit_queries import FamilyVisits, Scope
 from crawler.store.visits import Totals
 
 _SHOWN = 20
+_SITEMAPS = ("part", "long", "index", "news")
 _QUIET = 7 * DAY
 _RECENT = 30 * DAY
 
@@ -57,7 +58,7 @@ def _survey_engine(site: CrawledSite, engine: str, totals: Totals | None) -> Eng
 
 def _add_sitemap(site: CrawledSite, engine: str, found: EngineOverview) -> None:
     files = site.own_files.items()
-    urls = [url for url, file in files if file.kind not in ("dead", "key") and site.is_logged(url)]
+    urls = [url for url, file in files if file.kind in _SITEMAPS and site.is_logged(url)]
     seen = [each for url in urls for each in visits.of_url(site.db, url) if each.engine == engine]
     if seen:
         last = max(seen, key=lambda each: (each.last_status < 400, each.last_visit_at))

@@ -1,7 +1,7 @@
 from crawler.hashing import url_key
 from crawler.logs import overview
 from crawler.logs.wording import overview_lines, status_lines, url_lines
-from tests.support.pages import file
+from tests.support.pages import file, redirect
 
 HOUR = 3600
 
@@ -59,6 +59,13 @@ def test_the_sitemap(logs):
     assert (seen.sitemap, seen.sitemap_at, seen.wasted) == ("fetched", logs.now - 5, 0)
     logs.crawl(public_url="http://files.test/")
     assert logs.read().sitemap == "elsewhere"
+
+
+def test_a_file_of_pairs_is_not_the_sitemap(logs):
+    logs.nightly.site.routes[logs.origin + "/a/0.html"] = redirect("/a/1.html")
+    logs.crawl()
+    assert "url-changes.txt" in logs.nightly.files()
+    assert logs.read(logs.line("/url-changes.txt")).sitemap == "unvisited"
 
 
 def test_a_site_in_a_folder_with_its_sitemap_outside(uncrawled):

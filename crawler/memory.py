@@ -1,6 +1,5 @@
 """Tunes memory management for a process of sitecomb's own. The Python API leaves it alone."""
 
-import atexit
 import gc
 
 
@@ -10,5 +9,3 @@ def tune() -> None:
     # Once glibc has freed a block this large, it stops handing each page's buffers back to the
     # system, only to fault them in again (M_MMAP_THRESHOLD in mallopt(3)). No byte is touched.
     bytes(8 << 20)
-    # The last collections would walk every module, to free what the system is about to.
-    atexit.register(gc.freeze)

@@ -60,6 +60,10 @@ class Observer:
             is_wanted = reason is Reason.NOT_HTML and self._documents
             if not (is_wanted and is_document(response.headers, lease.url)):
                 answer.reason, answer.detail = reason.value, _detail(response, reason)
+            elif "content-encoding" not in response.headers:
+                # Its body is not read, so only its size can show that it was replaced.
+                size = response.headers.get("content-length", "")[:20]
+                answer.extras = json.dumps({"file_size": size}) if size else None
             return Observation(lease, response, answer=answer)
         answer.body_hash = _body_hash(response, answer.answered_at)
         if answer.body_hash == lease.body_hash and is_comparable and not response.rendered:

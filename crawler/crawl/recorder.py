@@ -7,6 +7,7 @@ from crawler.crawl import quick
 from crawler.crawl.link_cache import LinkCache
 from crawler.crawl.observation import Observation
 from crawler.fetch.retries import wait_before_retry
+from crawler.page.content import Content
 from crawler.page.model import Page
 from crawler.reasons import Reason
 from crawler.site.families import family_of
@@ -17,9 +18,10 @@ from crawler.store.plan import Plan
 from crawler.store.traps import Barren
 from crawler.store.warnings import WarningKind
 from crawler.store.workers import WorkerSession
-from crawler.traps.accounts import FirstRead, TrapAccounts
+from crawler.traps.accounts import FirstRead, TrapAccounts, indexed_families
 
 _MOST_REMEMBERED = 100_000
+_NO_CONTENT = Content()
 
 
 class Recorder:
@@ -53,6 +55,7 @@ class Recorder:
         observation.response.body = observation.response.source = b""
         if observation.page:
             self._name_slots(observation.page)
+            observation.page = replace(observation.page, hrefs=[], content=_NO_CONTENT)
         self._observations.append(observation)
 
     def refuse(self, lease: Lease) -> None:
@@ -160,12 +163,20 @@ class Recorder:
                 weight = item.cost, item.is_wasted
                 first_reads.append(FirstRead(id, item.lease.url, barren, *weight, link_ids))
         traps.set_finders(db, finders)
+        found_together = (
+            [url for url in item.link_urls if url in new_ids]
+            for item in items
+            if answers[item.lease.page_id].barren != Barren.UNLISTABLE
+        )
+        indexed = indexed_families(found_together)
         if self._leading is None:
             self._leading = self._accounts.leading(first_reads)
         for id in self._leading:
             answers[id].barren = Barren.LEADS_ON
         pages.save_answers(db, answers.values())
-        frontier.add(db, self._accounts.record(first_reads, self._leading, vouched), self._rank)
+        frontier.add(
+            db, self._accounts.record(first_reads, self._leading, vouched, indexed), self._rank
+        )
 
     def _note_script_links(
         self, items: list[Observation], targets: dict[int, set[int]], new_ids: dict[str, int]

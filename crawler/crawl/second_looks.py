@@ -38,7 +38,7 @@ class SecondLooks:
         self._db, self._session, self._fetcher = db, session, fetcher
         self._looks = second_looks.every(db)
         self.noise = Noise(self._looks)
-        self.due: dict[str, tuple[str, Page]] = {}
+        self.due: dict[str, tuple[Request, Page]] = {}
         """By family."""
         self._left = _MOST_IN_A_RUN
         self._tried: set[str] = set()
@@ -62,26 +62,24 @@ class SecondLooks:
             self._twins, self._chained, self._changed = {}, Counter(), Counter()
         if self._quick and item.lease.options_hash is not None:
             return  # A quick run has few requests to spend on known pages.
-        is_wanted = family in self._unconfirmed
-        # A server that gives validators has no page that is made anew for each request.
+        self._chained[family] += family in map(family_of, item.link_urls[-8:])
+        is_wanted = family in self._unconfirmed or self._chained[family] >= _LONG_CHAIN
+        # A server that gives validators seldom makes a page anew for each request.
         if "etag" not in item.response.headers and answer.header_time is None:
-            self._chained[family] += family in map(family_of, item.link_urls[-8:])
             self._changed[family] += item.lease.body_hash is not None
-            is_wanted |= (
-                self._chained[family] >= _LONG_CHAIN
-                or self._changed[family] >= _SEVERAL_CHANGED
-                or self._differs_from_twin(page, answer.fingerprint)
-            )
+            is_wanted |= self._changed[family] >= _SEVERAL_CHANGED
+            is_wanted |= self._differs_from_twin(page, answer.fingerprint)
         if is_wanted:
             self._tried.add(family)
             self._left -= 1
-            self.due[family] = url, page
+            self.due[family] = Request(url, item.response.headers.get("etag")), page
 
     async def take(self) -> None:
         while self.due:
-            family, (url, first) = self.due.popitem()
-            response = await self._fetcher.once(Request(url))
+            family, (request, first) = self.due.popitem()
+            url, response = request.url, await self._fetcher.once(request)
             second = page_of(response, url, selectors=self._rules.selectors(url))
+            second = first if response.status == 304 else second
             if second is None or (noisy := noisy_slots(first, second)) is None:
                 continue
             # One page may have been edited just now, or be the site's "random article".

@@ -13,6 +13,7 @@ from crawler.store.database import Database
 from crawler.store.verdicts import PageOutline
 
 _BARE = (PageKind.BARE, PageKind.SAYS_EMPTY, PageKind.RANDOM)
+_TELLING = (PageKind.SAYS_EMPTY, PageKind.RANDOM)
 _LEAST_FOR_A_SIDEBAR = 10
 _LEAST_FOR_A_PLACEHOLDER = 5
 
@@ -29,10 +30,16 @@ def empty_pages(
     A script may fill a bare page, so being bare is not enough. It must also say that it is empty,
     be one of a family of lists, or lie in a trap where no real page links to it.
     """
-    if not (bare := {page.id: page for page in pages if page.kind in _BARE}):
-        return
     confirmed = set(traps.confirmed(db))
     families = {page.id: family_of(page.url) for page in pages}
+    bare = {
+        page.id: page
+        for page in pages
+        if page.kind in _BARE
+        or (page.is_thin and confirmed.intersection((families[page.id], section_of(page.url))))
+    }
+    if not bare:
+        return
     in_trap = {
         id: pattern
         for id, page in bare.items()
@@ -44,7 +51,7 @@ def empty_pages(
         for id, targets in links.of(db, bare)
     }
     sidebars = _sidebars(in_trap, shown)
-    lists = {page.id for page in pages if page.kind == PageKind.TEASERS}
+    lists = {page.id for page in pages if page.kind == PageKind.TEASERS} - bare.keys()
     for id, targets in shown.items():
         sidebar = sidebars.get(in_trap.get(id, ""), set())
         items = sum(to not in bare and to not in sidebar for to in targets)
@@ -65,9 +72,11 @@ def empty_pages(
     inside = {page.id for page in pages if families[page.id] in confirmed} | in_trap.keys()
     unvouched = _unvouched(db, {id for id in empty if id in in_trap}, standing, inside)
     for id, page in empty.items():
-        if page.is_named and page.kind == PageKind.BARE:
+        if page.is_named and page.kind not in _TELLING:
             continue
-        if id in in_trap and (id in unvouched or page.kind != PageKind.BARE):
+        if id in in_trap and (
+            id in unvouched or page.kind in _TELLING or of_lists[families[id]] > 1
+        ):
             yield id, Verdict(Reason.TRAP, in_trap[id])
         elif page.kind == PageKind.SAYS_EMPTY:
             # Where every list of a kind says so, that is a placeholder which a script replaces.
@@ -103,7 +112,7 @@ def _last_pages(
         items = {to for to in sidebars.get(in_trap[id], ()) if to not in bare}
         if items and items.issubset(shown[id]):
             first.setdefault(in_trap[id], bare[id])
-            if id in lists or bare[id].kind != PageKind.BARE:
+            if id in lists or bare[id].kind in _TELLING:
                 first[in_trap[id]] = None
     return {page.id for page in first.values() if page}
 

@@ -13,7 +13,7 @@ from crawler.judge.duplicates import duplicates
 from crawler.judge.empty import empty_pages
 from crawler.judge.standing import Standing
 from crawler.judge.url_filter import UrlFilter
-from crawler.judge.views import list_views, print_views, search_results
+from crawler.judge.views import list_views, print_views, profiles, search_results
 from crawler.reasons import Reason, Verdict
 from crawler.site.model import template_links
 from crawler.site.noise import Noise
@@ -72,6 +72,7 @@ class Judge:
 
     def _judge_by_content(self, canonical_targets: set[int]) -> None:
         db, standing = self._db, self._standing
+        start_id = pages.id_of(db, self._plan.start) or 0
         noise, shared = Noise(second_looks.every(db)), template_links(db)
         outlines = self._qualifying(verdicts.outlines(db))
         self._exclude_unvouched(search_results(outlines))
@@ -80,17 +81,26 @@ class Judge:
         self._exclude_unvouched(empty_pages(db, outlines, standing, noise, shared))
         outlines = self._qualifying(outlines)
         self._exclude_unvouched(
-            duplicates(db, self._profile, standing, canonical_targets, noise, shared)
+            duplicates(db, self._profile, standing, canonical_targets, noise, shared, start_id)
         )
-        self._exclude_unvouched(list_views(db, outlines, standing, shared))
+        self._exclude_unvouched(
+            list_views(db, outlines, standing, shared, pages.title_of(db, start_id))
+        )
         self._exclude_unvouched(print_views(db, standing))
+        self._exclude_unvouched(profiles(db))
 
     def _qualifying(self, outlines: Iterable[PageOutline]) -> list[PageOutline]:
         return [page for page in outlines if self._standing[page.id] == Standing.IN]
 
     def _exclude_unvouched(self, found: _Verdicts) -> None:
         # All are found first, so that no verdict depends on the order of the others.
-        self._exclude([each for each in found if each[0] not in self._vouched])
+        self._exclude(
+            [
+                (id, why)
+                for id, why in found
+                if id not in self._vouched and self._standing[id] == Standing.IN
+            ]
+        )
 
     def _exclude(self, found: _Verdicts) -> None:
         for chunk in chunks(found):

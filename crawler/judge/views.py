@@ -1,14 +1,14 @@
 """Views of other pages: a list with a filter or in another order, and a print version."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 from crawler.judge.standing import Standing
-from crawler.page.masks import title_echoes
 from crawler.reasons import Reason, Verdict
+from crawler.site.families import family_of
 from crawler.store import links, verdicts
 from crawler.store.contents import PageKind
 from crawler.store.database import Database
@@ -17,16 +17,25 @@ from crawler.urls.site import origin_of, target_of
 
 _Pieces = tuple[str, ...]
 
-_PAGE_NUMBER = re.compile(r"(?:(?:page[ds]?|page_?n[oum]*|p|pn|pg|start|offset)[=/_-]?)?\d+", re.I)
+_PAGE_NUMBER = re.compile(
+    r"(?:(?:[a-z_]*page(?!_?size)[a-z_]*|p|pn|pg|st|start|offset)[=/_-]?)?\d+|(?:cursor|after)=.*",
+    re.IGNORECASE,
+)
+_ORDER = re.compile(r"sort|order|filter|\b(?:by|dir|view|mode|limit|per_?page|page_?size)\b", re.I)
 _PIECE = re.compile(r"(?:page[ds]?|p)/\d+|[^/?&]+", re.IGNORECASE)
 _NUMBER_FIELD = re.compile(r"[-_](?=\d+(?:[-_]|\Z))")
-_SAYS_NOTHING = re.compile(r"0|index|[^=]*=(?:0|all)?|(?:page[ds]?|p)[=/]1", re.IGNORECASE)
+_SAYS_NOTHING = re.compile(r"0|index|default|[^=]*=(?:0|all)?|(?:page[ds]?|p)[=/]1", re.IGNORECASE)
 _ENDING = re.compile(r"\.(?:s?html?|php|aspx?|jsp)\b")
 _PAGE_IN_TITLE = re.compile(r"第\s*\d+\s*页|\bpage \d+(?: of \d+)?|[\W_]+", re.IGNORECASE)
-_PRINT = re.compile(r"[/?&=_.-](?:do)?print(?:able|er|page|view|version)?(?:[/?&=_.-]|\Z)", re.I)
+_PRINT = re.compile(
+    r"[/?&=_.-](?:do)?print(?:able|er-?friendly|page|view|version)?(?:[/?&=_.-]|\Z)", re.I
+)
 _LEAST_CODED = 3
 _MOST_PIECES = 12
-_SEARCH = re.compile(r"[/?&=](\w{0,8}search)(?:\.\w+)?[/=?&-]+[^/]", re.IGNORECASE)
+_FEW = 3
+_TITLE_PARTS = re.compile(r"\s[-–—]\s|[|_]")
+_PROFILE_TITLES = ("%的个人资料%", "%的个人主页%", "%的个人空间%", "%用户资料%", "%'s profile%")
+_SEARCH = re.compile(r"[/?&=](\w{0,8}(?<!re)search)(?:\.\w+)?[/=?&-]+[^/]", re.IGNORECASE)
 _SEARCH_TITLE = re.compile(
     r"^\W*(?:搜索|search(?:ed)? for\b)|搜索结果|search results", re.IGNORECASE
 )
@@ -40,14 +49,18 @@ class _Member(NamedTuple):
 
 
 def list_views(
-    db: Database, pages: list[PageOutline], standing: bytearray, template_links: frozenset[int]
+    db: Database,
+    pages: list[PageOutline],
+    standing: bytearray,
+    template_links: frozenset[int],
+    site_title: str,
 ) -> Iterator[tuple[int, Verdict]]:
     """A list is a view if its address adds to another's, and it has nothing more to say or show.
 
     `pages` may hold duplicates, since a list's views may build on any of its addresses.
     """
     pages = sorted(pages, key=lambda page: (len(page.url), page.url))
-    pieces = {page.id: _pieces(page.url) for page in pages}
+    pieces = {page.id: address_pieces(page.url) for page in pages}
     by_address: dict[_Pieces, PageOutline] = {}
     for page in pages:
         by_address.setdefault(_key(pieces[page.id]), page)
@@ -56,17 +69,22 @@ def list_views(
         if standing[page.id] == Standing.IN:
             base = _base(page, pieces[page.id], by_address) or page
             filters = _filters(pieces[page.id], pieces[base.id])
-            groups[_title_of(base)].append(_Member(filters, page, base))
-    for members in groups.values():
+            groups[_plain(base.title)].append(_Member(filters, page, base))
+    for title, members in groups.items():
         if not any(member.filters for member in members):
             continue
         targets = dict(links.of(db, (member.page.id for member in members)))
-        shown = set(template_links)
+        lists = template_links.union(member.page.id for member in members)
+        shown: set[int] = set()
         # The list's own later pages go first, since they show all that there is.
         for filters, page, base in sorted(members, key=lambda member: member.filters):
-            linked = (id for id in targets.get(page.id, ()) if standing[id] == Standing.IN)
-            items = {id for id in linked if id not in shown and id not in pieces}
-            if filters and not items and not page.is_named:
+            linked = targets.get(page.id, ())
+            items = {id for id in linked if standing[id] == Standing.IN and id not in lists}
+            added = " ".join(piece for piece in pieces[page.id] if piece not in pieces[base.id])
+            # Without a word for it, a view must show the same list, under a title that tells.
+            is_view = filters > 1 or bool(_ORDER.search(added))
+            is_view |= bool(items) and _says_no_more(page, base) and title != _plain(site_title)
+            if filters and is_view and items <= shown and not page.is_named:
                 yield page.id, Verdict(Reason.VIEW, base.url)
             shown |= items
 
@@ -78,12 +96,24 @@ def search_results(pages: list[PageOutline]) -> Iterator[tuple[int, Verdict]]:
             yield page.id, Verdict(Reason.SEARCH, found[1])
 
 
+def profiles(db: Database) -> Iterator[tuple[int, Verdict]]:
+    """A family whose pages are titled as members' profiles."""
+    pages = verdicts.outlines_like(db, "title", *_PROFILE_TITLES)
+    sizes = Counter(family_of(page.url) for page in pages)
+    articles = verdicts.long_pages(db, [page.id for page in pages])
+    for page in pages:
+        if sizes[family_of(page.url)] >= _FEW and not page.is_named and page.id not in articles:
+            yield page.id, Verdict(Reason.PROFILE, page.title)
+
+
 def print_views(db: Database, standing: bytearray) -> Iterator[tuple[int, Verdict]]:
     """A page whose address says "print", where another has its headline and its number."""
     prints = defaultdict(list)
-    for page in verdicts.outlines(db, "%print%"):
+    for page in verdicts.outlines_like(db, "url", "%print%"):
         if standing[page.id] == Standing.IN and _PRINT.search(target_of(page.url)):
             prints[_headline(page.title)].append(page)
+    # A title that many pages share proves nothing.
+    prints = defaultdict(list, {name: each for name, each in prints.items() if len(each) <= _FEW})
     for id, url, title in verdicts.titles(db) if prints else ():
         if standing[id] == Standing.IN and not _PRINT.search(target_of(url)):
             waiting = prints.get(_headline(title), [])
@@ -93,7 +123,7 @@ def print_views(db: Database, standing: bytearray) -> Iterator[tuple[int, Verdic
 
 
 def _headline(title: str) -> str:
-    return next(iter(title_echoes(title)), "")
+    return _TITLE_PARTS.split(title.removeprefix("打印").strip(" -:："))[0].strip()
 
 
 def _names_in(url: str) -> list[str]:
@@ -106,7 +136,7 @@ def _name_of(url: str) -> str:
     return max(filter(str.isdigit, names), key=len, default=names[-1] if names else "")
 
 
-def _pieces(url: str) -> _Pieces:
+def address_pieces(url: str) -> _Pieces:
     """The host, then each folder, number and parameter that chooses something."""
     found = [origin_of(url)]
     for piece in _PIECE.findall(_ENDING.sub("", target_of(url))):
@@ -143,7 +173,7 @@ def _base(
         if len(each) >= shortest and (parent := by_address.get(_key(each)))
     ]
     for parent in parents:
-        if _title_of(parent) == _title_of(page) and _says_no_more(page, parent):
+        if _plain(parent.title) == _plain(page.title):
             return parent
     # Two filters that each have a list of their own make no third topic, whatever the title.
     filtered = [
@@ -157,8 +187,8 @@ def _base(
     return None
 
 
-def _title_of(page: PageOutline) -> str:
-    return _PAGE_IN_TITLE.sub("", page.title)
+def _plain(title: str) -> str:
+    return _PAGE_IN_TITLE.sub("", title)
 
 
 def _says_no_more(page: PageOutline, parent: PageOutline) -> bool:
@@ -166,4 +196,7 @@ def _says_no_more(page: PageOutline, parent: PageOutline) -> bool:
 
 
 def _filters(pieces: _Pieces, base: _Pieces) -> int:
-    return sum(piece not in base and not _PAGE_NUMBER.fullmatch(piece) for piece in pieces)
+    added = [piece for piece in pieces if piece not in base]
+    if any(piece.startswith(("lang=", "language=", "locale=", "hl=")) for piece in added):
+        return 0
+    return sum(not _PAGE_NUMBER.fullmatch(piece) for piece in added)

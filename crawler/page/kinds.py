@@ -34,8 +34,11 @@ _DRAWS = re.compile(
 """A notice that scripts are needed, a firewall's check, or an app's bundle."""
 _TEXT_FIELDS = "input[name]:is(:not([type]), [type=text i], [type=search i])"
 _SEARCH_NAME = re.compile(
-    r"[qsk]|wd|kw|(?:.*_)?(?:query|key(?:word|board)?s?|terms?)|.*s(?:ea)?rch.*", re.IGNORECASE
+    r"[qsk]|wd|kw|(?:.*_)?(?:query|key(?:word|board)?s?|terms?)|(?!research).*s(?:ea)?rch.*",
+    re.IGNORECASE,
 )
+_SEARCH_PATH = re.compile(r"(?<!re)search\Z", re.IGNORECASE)
+_SEARCHED = re.compile(r"搜索|搜尋|结果|\bsearch|\bresults\b", re.IGNORECASE)
 _MOST_FORMS = 10
 _ALERT = re.compile(r"""alert\(\s*(["'])(.{1,200}?)\1""")
 _ROUTE = re.compile(r"#!?/\w")
@@ -78,7 +81,9 @@ def alerts(scripts: list[Element]) -> list[str]:
     return [text for script in scripts[:5] for _quote, text in _ALERT.findall(script.text[:1000])]
 
 
-def search_field(forms: list[Element], url: str, base: str, encoding: str) -> str | None:
+def search_field(
+    forms: list[Element], url: str, base: str, encoding: str, title: str
+) -> str | None:
     """The name of the field, if `url` is what one of the page's search forms leads to."""
     path, _, query = target_of(url).partition("?")
     for form in forms[:_MOST_FORMS] if query or "search" in path else ():
@@ -89,14 +94,16 @@ def search_field(forms: list[Element], url: str, base: str, encoding: str) -> st
         if not (_SEARCH_NAME.fullmatch(name) or fields[0].attr("type") == "search"):
             continue
         to = target_of(resolve(action, base, encoding) or "").partition("?")[0]
-        # Frameworks put their routes in `s` and `q` too.
-        words = dict(parse_qsl(query)).get(name)
-        if words and to.rstrip("/") == path.rstrip("/") and "/" not in words:
-            return name
-        # Sites with tidy addresses put the words in the path, below the form's own.
         stem = re.sub(r"[/-]*(?:\.\w+)?$", "", to)
-        if action and "search" in stem.rpartition("/")[2] and path.startswith(stem + "/"):
-            return name if path != stem + "/" else None
+        words = dict(parse_qsl(query)).get(name)
+        if words and to.rstrip("/") == path.rstrip("/"):
+            # Where the form leads to the site's main script, `q` or `s` may as well be a route.
+            is_for_searches = bool(action) and stem not in ("", "/index")
+            if is_for_searches or fields[0].attr("value") == words or _SEARCHED.search(title):
+                return name
+        # Sites with tidy addresses put the words in the path, below the form's own.
+        elif action and _SEARCH_PATH.search(stem) and path.rstrip("/").startswith(stem + "/"):
+            return name
     return None
 
 

@@ -51,7 +51,7 @@ def read_page(
     nodes = read_nodes(markup.json_ld)
     stated = read_stated(nodes, metas, url)
     app_scripts = kinds.app_scripts(document, markup.hrefs, url)
-    search_field = kinds.search_field(markup.forms, url, base, encoding)
+    search_field = kinds.search_field(markup.forms, url, base, encoding, title)
 
     script_elements = document.select("script")
     document.remove(UNSEEN)

@@ -5,7 +5,6 @@ the order of their answers.
 """
 
 from crawler.crawl.observation import Observation
-from crawler.page import blocks
 from crawler.page.model import Page
 from crawler.pipelines.base import Pipeline
 from crawler.reasons import Reason
@@ -13,8 +12,6 @@ from crawler.store.pages import Answer
 from crawler.store.traps import Barren
 from crawler.traps.watch import COST_OF_A_COPY
 from crawler.urls.site import origin_of
-
-_LONGEST_FORM = 60
 
 
 class DedupePipeline(Pipeline):
@@ -26,7 +23,8 @@ class DedupePipeline(Pipeline):
         if url == job.plan.start or job.url_filter.rules.allowed(url):
             answer.barren = None
             if page:
-                job.novelty.is_new(page.content, ())
+                job.novelty.is_new(url, page.title, page.content, ())
+                job.novelty.is_sign_in(page.content, is_new=True)
                 job.second_looks.consider(item, page)
             return
         if page and answer.reason is None:
@@ -44,14 +42,17 @@ class DedupePipeline(Pipeline):
 
     def _weigh(self, item: Observation, answer: Answer) -> None:
         job, lease, page = self.job, item.lease, item.page
-        is_unlistable = bool(
-            answer.reason or answer.target or (page and "*" in page.noindex)
-        ) or bool(job.url_filter.rules.unlisted(lease.url))
-        is_new = page is None
+        is_unlistable = bool(answer.reason or (page and "*" in page.noindex)) or bool(
+            job.url_filter.rules.unlisted(lease.url)
+        )
+        is_new, is_form = page is None, False
         if page and not is_unlistable:
             job.second_looks.consider(item, page)
             noise = job.second_looks.noise.slots(lease.url, page.content.blocks)
-            is_new = job.novelty.is_new(page.content, noise)
+            is_new = job.novelty.is_new(lease.url, page.title, page.content, noise)
+            is_form = job.novelty.is_sign_in(page.content, is_new)
+            # The canonical of a page with text of its own may yet prove to be a mistake.
+            is_unlistable = bool(answer.target) and not is_new
         # A later read has less to go by, since this process has not seen the whole site.
         was_unlistable = lease.barren == Barren.UNLISTABLE
         item.is_first_read = lease.options_hash is None or (was_unlistable and not is_unlistable)
@@ -60,14 +61,7 @@ class DedupePipeline(Pipeline):
         answer.barren = None
         if answer.body_hash and job.novelty.is_copy(answer.body_hash):
             item.cost = COST_OF_A_COPY
-        is_form = page is not None and _is_sign_in(page, is_new)
         if is_unlistable or is_form or not is_new:
             answer.barren = Barren.UNLISTABLE if is_unlistable else Barren.REPEAT
             item.is_wasted = is_unlistable or is_form
             job.traps.watch.expect(lease.url, item.cost, item.is_wasted)
-
-
-def _is_sign_in(page: Page, is_new: bool) -> bool:
-    """Full pages may have a sign-in box too."""
-    has_password = any(block.flags & blocks.PASSWORD for block in page.content.blocks)
-    return has_password and (not is_new or page.content.length < _LONGEST_FORM)

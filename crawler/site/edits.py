@@ -31,6 +31,7 @@ class Edits:
         changed: Counter[int] = Counter()
         rewritten: Counter[int] = Counter()
         counted: Counter[int] = Counter()
+        differences: Counter[tuple[int, int]] = Counter()
         peers: Counter[int | None] = Counter()
         templates: defaultdict[int, set[int | None]] = defaultdict(set)
         for before, after in checked:
@@ -43,7 +44,12 @@ class Edits:
                 changed[slot] += 1
                 templates[slot].add(main and main.slot)
                 block = new.get(slot)
-                if block and slot in old and not block.flags & (blocks.PRICE | blocks.TITLE):
+                if block and slot in old and block.flags & blocks.LONG:
+                    differences[_difference(old[slot], block)] += 1
+                is_text = block and (
+                    block.flags & (blocks.PRICE | blocks.TITLE) or _is_beside(block, main)
+                )
+                if block and slot in old and not is_text:
                     is_count = old[slot].masked == block.masked and not block.flags & blocks.LONG
                     counted[slot] += is_count
                     rewritten[slot] += not _is(block, main) and block.exact not in template.exact
@@ -53,6 +59,11 @@ class Edits:
             for slot, count in changed.items()
             if _is_most(count, having[slot])
             and count >= _LEAST_SHARE * sum(peers[each] for each in templates[slot])
+        }
+        self._shared_differences = {
+            (slot, difference)
+            for (slot, difference), count in differences.items()
+            if count >= _LEAST_PAGES and 2 * count > having[slot]
         }
         self.restless = {
             slot
@@ -75,7 +86,7 @@ class Edits:
         ).isdisjoint(self._sweeping):
             return None  # A new theme may cut the same text into other blocks.
         for block in sorted(after, key=lambda block: -block.length):
-            if block.exact in old_texts:
+            if block.exact in old_texts or self._is_shared_change(block, before):
                 continue
             if (
                 block.flags & blocks.PRICE
@@ -91,13 +102,29 @@ class Edits:
             elif _is(block, main):
                 if block.slot in old_slots or block.slot not in self._sweeping:
                     return block.slot
-            elif self._counts(block):
+            elif self._counts(block) and not self._only_counted(block, before, main):
                 return block.slot
         for block in self._template.own(before):
             is_gone = block.slot not in new_slots and block.exact not in new_texts
-            if is_gone and block.flags & (blocks.LONG | blocks.PICTURE) and self._counts(block):
+            matters = block.flags & (blocks.LONG | blocks.PICTURE) or _is_beside(block, main)
+            if is_gone and matters and self._counts(block):
                 return block.slot
         return None
+
+    def _is_shared_change(self, block: Block, before: list[Block]) -> bool:
+        """Whether only a paragraph changed that most pages have in the midst of their own."""
+        old = (each for each in before if each.slot == block.slot)
+        return any(_difference(each, block) in self._shared_differences for each in old)
+
+    def _only_counted(self, block: Block, before: list[Block], main: Block | None) -> bool:
+        """Beside an article, a number that moves is a counter, and a linked picture a thumbnail."""
+        if main is None or not main.flags & blocks.LONG or block.flags & blocks.TITLE:
+            return False
+        name = self._name_of(block.slot)
+        if block.flags & blocks.PICTURE:
+            return name.endswith(" > a > img") and not name.startswith(self._name_of(main.slot))
+        is_same = any((old.slot, old.masked) == (block.slot, block.masked) for old in before)
+        return is_same and not block.flags & blocks.LONG and "price" not in name.lower()
 
     def _counts(self, block: Block) -> bool:
         is_noise = block.slot in self._sweeping or block.slot in self.restless
@@ -113,6 +140,11 @@ class Edits:
         """Teasers and comments are the main text only where there is no other to speak of."""
         own = [block for block in self._template.own(page) if block.length]
         return max(own, key=_weight, default=None)
+
+
+def _difference(old: Block, new: Block) -> tuple[int, int]:
+    """The hash of paragraphs is the sum of theirs, so this stands for those that changed."""
+    return new.slot, (new.exact - old.exact) % (1 << 64)
 
 
 def _text(page: dict[int, Block], slot: int) -> int | None:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from crawler.page import blocks
 from crawler.page.blocks import Block
 from crawler.page.soft_404 import LONGEST_NOTICE
-from crawler.site.template import SUBSTANTIAL
 from crawler.store.contents import PageKind
 
-_LEAST_PROSE = 50
+_LONGEST_MESSAGE = {blocks.SAYS_GONE: 90, blocks.SAYS_EMPTY: 24}
+_TERMS_OF_USE = 80
+_BESIDE_A_MESSAGE = 12
+_A_ROW_OF_BUTTONS = 4
 _LONGER_THAN_AN_INTRODUCTION = 200
 _A_LIST = 6
 _FEW_LINKS = 3
@@ -39,14 +41,15 @@ class OwnContent(NamedTuple):
                 paragraphs += block.length * (block.flags & blocks.LONG)
         return cls(prose, paragraphs, teasers, excerpts, pictures)
 
-    def kind(self, signs: int, has_random_text: bool) -> PageKind:
-        if self.prose + self.teasers < LONGEST_NOTICE:
-            if signs & blocks.PASSWORD:
-                return PageKind.SIGN_IN
-            if signs & blocks.SAYS_GONE and self.prose < SUBSTANTIAL:
+    def kind(self, signs: int, own: list[Block], has_random_text: bool) -> PageKind:
+        is_short = self.prose + self.teasers < LONGEST_NOTICE and self.paragraphs < _TERMS_OF_USE
+        if signs & blocks.PASSWORD and is_short:
+            return PageKind.SIGN_IN
+        if signs and not self.pictures and _is_only_a_message(own):
+            if signs & blocks.SAYS_GONE and self.teasers < LONGEST_NOTICE:
                 return PageKind.GONE
-        if signs & blocks.SAYS_EMPTY and self.prose < _LEAST_PROSE and not self.pictures:
-            return PageKind.SAYS_EMPTY if not self.teasers else PageKind.TEASERS
+            if signs & blocks.SAYS_EMPTY and not self.teasers:
+                return PageKind.SAYS_EMPTY
         if self.prose or self.pictures:
             return PageKind.TEXT
         if self.teasers:
@@ -62,3 +65,14 @@ class OwnContent(NamedTuple):
         if not (self.prose or self.pictures):
             return False
         return True if is_dated else None if links < _A_LIST else False
+
+
+def _is_only_a_message(own: list[Block]) -> bool:
+    """A short real page may use the same words, but then it says something else too."""
+    rest = 0
+    for block in own:
+        longest = max((n for sign, n in _LONGEST_MESSAGE.items() if block.flags & sign), default=0)
+        is_buttons = block.texts >= _A_ROW_OF_BUTTONS and block.length < 4 * block.texts
+        if block.length > longest and not (is_buttons or block.flags & blocks.TEASERS):
+            rest += block.length
+    return rest <= _BESIDE_A_MESSAGE

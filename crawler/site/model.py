@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 RESTLESS_FOR = 30 * DAY
 
+_TEASER_TEXT = blocks.TEASERS | blocks.LONG | blocks.PICTURE
 _SAMPLE = 2000
 _LEAST_VOTES = 4
 _CLEAR_MAJORITY = 0.7
@@ -57,7 +58,7 @@ class SiteModel:
         stored = [*chain.from_iterable(contents.pages_of(db, contents.sample(db, _SAMPLE)))]
         stored.sort(key=lambda page: page.url)
         sample = [SampledPage(self._steady(page)[0], links.unpack(page.links)) for page in stored]
-        self._template = Template(sample)
+        self._template = Template(sample, self._blocks_of(db, start_id))
         metadata.put(db, "template_links", sorted(self._template.links))
         self._edits = Edits(self._template, _revisions(db), self._slot_name)
         contents.mark_restless(db, self._edits.restless, now)
@@ -73,12 +74,14 @@ class SiteModel:
         own = template.own(steady)
         content = OwnContent.of(own)
         has_random_text = any(block.flags & ~blocks.COMMENT == blocks.LONG for block in noisy)
-        kind = content.kind(template.signs(steady), has_random_text)
+        kind = content.kind(template.signs(steady), own, has_random_text)
         title = [block for block in steady if block.flags & blocks.TITLE]
         # Little of its own proves little, so then the template's part must be the same too.
         telling = steady
         if content.prose >= SUBSTANTIAL:
             telling = title + [block for block in steady if block.exact not in template.exact]
+        # The counts beside a list's links rise while it is being crawled.
+        telling = [block for block in telling if block.flags & _TEASER_TEXT != blocks.TEASERS]
         wording = title + [block for block in own if not block.flags & blocks.TEASERS]
         edited = None
         if page.earlier_blocks is not None:
@@ -93,6 +96,10 @@ class SiteModel:
             None if edited is None else self._slot_name(edited),
             page.id,
         )
+
+    def _blocks_of(self, db: Database, page_id: int) -> list[Block]:
+        pages = chain.from_iterable(contents.pages_of(db, [page_id]))
+        return [block for page in pages for block in self._steady(page)[0]]
 
     def _steady(self, page: StoredPage) -> tuple[list[Block], list[Block]]:
         """The page's blocks without its noise, and that noise."""

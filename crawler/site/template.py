@@ -1,7 +1,6 @@
 """What many pages of a site share, and so is no page's own."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from crawler.page import blocks
@@ -14,7 +13,8 @@ _SHARED_BY = 3
 _PROSE_SHARED_BY = 6
 """More, because an article's print version and later pages may repeat its text."""
 _SIGNS = blocks.PASSWORD | blocks.SAYS_GONE | blocks.SAYS_EMPTY
-_PROSE_OR_SIGN = blocks.LONG | blocks.TEASERS | _SIGNS
+_VOTES_OF_PROSE = 2
+_VOTES_FOR_A_SIGN = 4
 
 
 class SampledPage(NamedTuple):
@@ -24,7 +24,7 @@ class SampledPage(NamedTuple):
 
 
 class Template:
-    def __init__(self, sample: Iterable[SampledPage]) -> None:
+    def __init__(self, sample: list[SampledPage], start: list[Block]) -> None:
         # One page under several addresses counts once.
         pages = list({_identity(page.blocks): page for page in sample}.values())
         majority = max(2, len(pages) // 2 + 1)
@@ -42,18 +42,25 @@ class Template:
         self.exact = {hash for (hash, kind), count in exact.items() if count >= least[kind]}
         self.masked = {hash for (hash, kind), count in masked.items() if count >= least[kind]}
         self.masked.add(0)
+        # Where all pages have one title and a long footer, they only seem to be one page.
+        everywhere = Counter(block.exact for page in sample for block in page.blocks)
+        at_home = {block.exact for block in start}
+        self.exact |= {hash for hash in at_home if 2 * everywhere[hash] > max(len(sample), 10)}
         # A list of one item does not show that it is a list.
         self.teaser_slots = {slot for slot, lead in teasers.items() if lead >= _SHARED_BY}
         self.links = {id for id, count in links.items() if count >= max(majority, _SHARED_BY)}
-        signs = Counter(
-            (block.slot, block.masked)
-            for page in pages
-            if any(b.flags & _PROSE_OR_SIGN == blocks.LONG for b in self.own(page.blocks))
-            for block in page.blocks
-            if block.flags & _SIGNS
-        )
-        # Not on one page alone: a sign-in page may have a paragraph of its own.
-        self._idle_signs = {sign for sign, count in signs.items() if count > 1}
+        self._idle_signs = self._signs_in_templates(pages)
+
+    def _signs_in_templates(self, pages: list[SampledPage]) -> set[tuple[int, int]]:
+        """Those that several pages show beside content of their own. A few forms may share one."""
+        votes: Counter[tuple[int, int]] = Counter()
+        for page in pages:
+            signs = {(block.slot, block.masked) for block in page.blocks if block.flags & _SIGNS}
+            own = [b for b in self.own(page.blocks) if not b.flags & _SIGNS] if signs else []
+            has_prose = any(b.flags & (blocks.LONG | blocks.TEASERS) == blocks.LONG for b in own)
+            votes.update(dict.fromkeys(signs, _VOTES_OF_PROSE if has_prose else int(bool(own))))
+        least = min(_VOTES_FOR_A_SIGN, max(2, len(pages) - 1))
+        return {sign for sign, count in votes.items() if count >= least}
 
     def own(self, page: list[Block]) -> list[Block]:
         """Less the title, and less what others say too but for a date or their own address."""

@@ -112,9 +112,13 @@ def set_finders(db: Database, finder_by_id: Mapping[int, int]) -> None:
 
 def vouch_for(db: Database, ids: Collection[int]) -> list[int]:
     """A page that gave something new links to these. Return those that had been skipped."""
+    on_trust = "found_by IS NOT NULL AND checked_at IS NULL"
+    waiting = db.column(f"SELECT id FROM pages WHERE {on_trust} LIMIT ?", len(ids))
+    # Whichever side is shorter is looked up.
+    if len(waiting) < len(ids) and not (ids := set(waiting).intersection(ids)):
+        return []
     rows = db.rows(
-        f"UPDATE pages SET found_by = NULL WHERE id {db.among} AND found_by IS NOT NULL"
-        " AND checked_at IS NULL RETURNING id, skipped",
+        f"UPDATE pages SET found_by = NULL WHERE id {db.among} AND {on_trust} RETURNING id, skipped",
         db.numbers(ids),
     )
     return [id for id, skipped in rows if skipped]

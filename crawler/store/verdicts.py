@@ -1,13 +1,14 @@
 """What the judge reads of each page, and the verdicts that it writes."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from crawler.hashing import url_key
 from crawler.reasons import Reason, Verdict
 from crawler.store.database import Database
 from crawler.store.pages import IS_LISTED, Seeded
 
+_IS_THIN = "(coalesce(barren, '') = 'repeat' AND text_length < 50)"
 _WITH_LISTING = "LEFT JOIN listings ON profile = ? AND listings.page_id = id"
 
 
@@ -39,6 +40,8 @@ class Twin(NamedTuple):
     reason: str | None
     kind: str | None
     is_failing: bool
+    text_length: int
+    body_hash: int | None
 
 
 class PageOutline(NamedTuple):
@@ -49,6 +52,8 @@ class PageOutline(NamedTuple):
     sketch: int
     is_named: bool
     """It is the start page, a seed, or in the site's own sitemap."""
+    is_thin: bool
+    """It has little text, and none of that was new to the crawl."""
 
 
 class EarlierCopy(NamedTuple):
@@ -92,7 +97,8 @@ def twins(db: Database, profile: str) -> Iterator[Twin]:
     """The pages that share their fingerprint with another, in its order."""
     rows = db.stream(
         f"SELECT answers.fingerprint, id, url, seeded = {Seeded.START},"
-        " listings.page_id IS NOT NULL, reason, kind, failing_since IS NOT NULL"
+        " listings.page_id IS NOT NULL, reason, kind, failing_since IS NOT NULL,"
+        " text_length, body_hash"
         f" FROM answers JOIN pages ON id = answers.page_id {_WITH_LISTING}"
         " WHERE answers.fingerprint IN"
         " (SELECT fingerprint FROM answers GROUP BY fingerprint HAVING count(*) > 1)"
@@ -102,18 +108,36 @@ def twins(db: Database, profile: str) -> Iterator[Twin]:
     return map(Twin._make, rows)
 
 
-def outlines(db: Database, condition_on_url: str | None = None) -> Iterator[PageOutline]:
-    """The pages that are no articles or, with a LIKE pattern, those whose URL matches it."""
-    which, values = (
-        ("lower(url) LIKE ?", [condition_on_url]) if condition_on_url else ("article = 0", [])
-    )
+def outlines(db: Database) -> Iterator[PageOutline]:
+    """The pages that are no articles."""
+    return _outlines(db, f"(article = 0 OR {_IS_THIN})")
+
+
+def outlines_like(
+    db: Database, column: Literal["url", "title"], *patterns: str
+) -> list[PageOutline]:
+    matches = " OR ".join([f"lower({column}) LIKE ?"] * len(patterns))
+    return list(_outlines(db, f"({matches})", *patterns))
+
+
+def _outlines(db: Database, which: str, *values: str) -> Iterator[PageOutline]:
     rows = db.stream(
-        f"SELECT id, url, title, kind, sketch, seeded <> {Seeded.NO} OR sitemap_id IS NOT NULL"
-        " FROM answers JOIN pages ON id = page_id"
+        f"SELECT id, url, title, kind, sketch, seeded <> {Seeded.NO} OR sitemap_id IS NOT NULL,"
+        f" {_IS_THIN} FROM answers JOIN pages ON id = page_id"
         f" WHERE kind IS NOT NULL AND fingerprint IS NOT NULL AND {which}",
         *values,
     )
     return map(PageOutline._make, rows)
+
+
+def long_pages(db: Database, ids: Iterable[int]) -> set[int]:
+    query = f"SELECT page_id FROM answers WHERE page_id {db.among} AND text_length >= 200"
+    return set(db.column(query, db.numbers(ids)))
+
+
+def files(db: Database) -> set[int]:
+    """The addresses that answer with something else than a page."""
+    return set(db.column("SELECT page_id FROM answers WHERE reason = ?", Reason.NOT_HTML.value))
 
 
 def titles(db: Database) -> Iterator[tuple[int, str, str]]:

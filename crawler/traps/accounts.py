@@ -1,7 +1,8 @@
 """Keeps the families' yields in the store, as part of each commit of a crawl."""
 
 import logging
-from collections.abc import Callable, Collection, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from crawler.reasons import Verdict
@@ -9,13 +10,14 @@ from crawler.site.families import family_of, is_next_page
 from crawler.store import links, traps
 from crawler.store.database import Database
 from crawler.store.traps import Barren, Skippable, Yield
-from crawler.traps.watch import COST_OF_A_COPY, LEAST_SAMPLE, TrapWatch, patterns_of
+from crawler.traps.watch import COST_OF_A_COPY, LEAST_SAMPLE, NEVER_SAMPLED, TrapWatch, patterns_of
 
 logger = logging.getLogger(__name__)
 
 _LIST_OF_ITS_OWN = 3
 """New links that make an unlistable page a list. One or two are its link back to an article."""
 _DECAY = 0.95
+_AN_INDEX = 6
 _DEEPEST_CREDIT = 3
 _MOST_SHOWN = 300_000
 
@@ -74,7 +76,9 @@ class TrapAccounts:
                 leading.add(page.id)
         return leading
 
-    def record(self, pages: list[FirstRead], leading: set[int], vouched: set[int]) -> list[int]:
+    def record(
+        self, pages: list[FirstRead], leading: set[int], vouched: set[int], indexed: set[str]
+    ) -> list[int]:
         """Return the skipped pages that deserve a request after all.
 
         `vouched` are the links of the pages that have given new text, now or earlier.
@@ -91,6 +95,9 @@ class TrapAccounts:
             leading=[page.url for page in pages if page.id in leading],
             barren=[(page.url, page.cost, page.is_wasted) for page in barren],
         )
+        for family in indexed:
+            change = changes.get(family, Yield())
+            changes[family] = change._replace(finds=change.finds + NEVER_SAMPLED)
         totals = traps.add_yields(db, changes)
         self.watch.settle(totals)
         reopened = traps.vouch_for(db, vouched) if vouched else []
@@ -121,13 +128,19 @@ class TrapAccounts:
         proven = [
             name
             for name, change in changes.items()
-            if totals[name].finds - change.finds < 2 and change.finds
+            if totals[name].finds - change.finds < NEVER_SAMPLED and change.finds
         ]
         return [
             *(traps.skipped_among(db, children) if children else ()),
             *traps.reopen(db, paid, whole=False),
             *traps.reopen(db, proven, whole=True),
         ]
+
+
+def indexed_families(found_together: Iterable[list[str]]) -> set[str]:
+    """Those that a page lists, as it would articles. Junk hangs off each page one at a time."""
+    counts = (Counter(map(family_of, urls)) for urls in found_together if len(urls) >= _AN_INDEX)
+    return {family for each in counts for family, count in each.items() if count >= _AN_INDEX}
 
 
 def _barren_finder(page: Skippable) -> str | None:

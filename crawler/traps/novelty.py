@@ -1,12 +1,20 @@
 """Whether a page says anything that this process has not read before."""
 
+import re
 from collections.abc import Collection
+from urllib.parse import unquote
 
 from crawler.page import blocks, masks
+from crawler.page.blocks import Block
 from crawler.page.content import Content
+from crawler.traps.figures import Figures
+from crawler.urls.site import target_of
 
 _PLACES = 1 << 24
 _FULL_AT = _PLACES // 4
+_FEW_FORMS = 2
+_NEW_SHARE_OF_A_TITLE = 0.3
+_DIGITS = re.compile(r"\d+")
 
 
 class Novelty:
@@ -15,32 +23,77 @@ class Novelty:
     def __init__(self) -> None:
         self._seen = bytearray(_PLACES)
         self._count = 0
+        self._figures = Figures()
+        self._passwords: dict[int, int] = {}
+        """How many new pages had a password field in each slot."""
 
-    def is_new(self, content: Content, noise: Collection[int]) -> bool:
-        is_new = False
+    def is_new(self, url: str, title: str, content: Content, noise: Collection[int]) -> bool:
+        if self._count > _FULL_AT:
+            self._seen, self._count = bytearray(_PLACES), 0
+        is_new, short = False, []
         for block, texts in zip(content.blocks, content.texts, strict=True):
             if block.slot in noise or not self._add(block.exact):
                 continue
             # A list in another order or with another filter has other blocks, but the same texts.
             # And an article is new, though a list has quoted it.
-            role = block.flags & blocks.TEASERS
-            unseen = [text for text in texts if self._add(hash(text) + role)]
-            if block.flags & blocks.PICTURE or block.length > 4 * masks.LONGEST:
-                is_new |= bool(unseen)
-            elif self._add(block.masked) and block.masked:
-                is_figures = not block.flags & blocks.TEASERS and all(map(str.isdigit, texts))
-                is_new |= is_figures or any(self._is_new_text(t, content, role) for t in unseen)
-        if self._count > _FULL_AT:
-            self._seen, self._count = bytearray(_PLACES), 0
-        return is_new
+            unseen = self._unseen(texts, block.flags & blocks.TEASERS)
+            if block.flags & blocks.PICTURE:
+                is_new |= any(not _shows_address(text, url) for text in unseen)
+            elif block.flags & blocks.TEASERS and _are_hits(texts, content.address_echoes):
+                continue
+            elif not is_new and any(len(text) > masks.LONGEST for text in unseen):
+                is_new = True
+            else:
+                short.append((block, texts, unseen))
+        return is_new or self._has_new_words(url, title, content, short)
 
     def is_copy(self, body_hash: int) -> bool:
         return not self._add(body_hash)
 
-    def _is_new_text(self, text: str, content: Content, role: int) -> bool:
-        rest = masks.without_echoes(masks.steady(text), content.address_echoes)
-        words = masks.words_of(masks.without_dates(rest))
-        return bool(words) and (words == text or self._add(hash(words) + role))
+    def is_sign_in(self, content: Content, is_new: bool) -> bool:
+        """Whether it has a password field that is not in the template of other pages."""
+        slots = [block.slot for block in content.blocks if block.flags & blocks.PASSWORD]
+        for slot in slots:
+            self._passwords[slot] = self._passwords.get(slot, 0) + is_new
+        return any(self._passwords[slot] < _FEW_FORMS for slot in slots)
+
+    def _has_new_words(
+        self,
+        url: str,
+        title: str,
+        content: Content,
+        short: list[tuple[Block, list[str], list[str]]],
+    ) -> bool:
+        echoes = content.address_echoes + masks.title_echoes(title)
+        figures, is_new = [], False
+        for block, texts, unseen in short:
+            if block.flags & blocks.TITLE:
+                continue
+            role = block.flags & blocks.TEASERS
+            for text in unseen:
+                words = _words(text, echoes)
+                is_new |= bool(words) and self._add(hash((words, role)))
+            if not role:
+                figures += [
+                    masks.without_echoes(masks.steady(t), content.address_echoes) for t in texts
+                ]
+        if is_new:
+            return True
+        if numbers := self._figures.own(url, " ".join(figures)):
+            return self._add(hash(numbers))
+        # The titles of combined filters are put together from the same few names.
+        words = _words(title, content.address_echoes)
+        pieces = [words[at : at + 3] for at in range(len(words) - 2)] or [words] * bool(words)
+        return len(self._unseen(pieces, 1)) > _NEW_SHARE_OF_A_TITLE * len(pieces)
+
+    def _unseen(self, texts: list[str], salt: int) -> list[str]:
+        seen, unseen = self._seen, []
+        for text in texts:
+            if not seen[place := (hash(text) + salt) % _PLACES]:
+                seen[place] = 1
+                unseen.append(text)
+        self._count += len(unseen)
+        return unseen
 
     def _add(self, number: int) -> bool:
         if self._seen[place := number % _PLACES]:
@@ -48,3 +101,19 @@ class Novelty:
         self._seen[place] = 1
         self._count += 1
         return True
+
+
+def _words(text: str, echoes: list[str]) -> str:
+    rest = masks.undated(masks.without_echoes(masks.steady(text), echoes))
+    return masks.words_of(_DIGITS.sub("", rest))
+
+
+def _shows_address(picture: str, url: str) -> bool:
+    """A QR code of the page."""
+    return unquote(target_of(url)) in unquote(unquote(picture.partition("?")[2]))
+
+
+def _are_hits(texts: list[str], echoes: list[str]) -> bool:
+    """The snippets of a search all quote the words in its address."""
+    words = [echo for echo in echoes if not echo.isascii() or echo.isalpha()]
+    return any(all(word in text.lower() for text in texts) for word in words)

@@ -14,6 +14,8 @@ from crawler.site.families import family_of, section_of
 from crawler.store.traps import Yield
 
 LEAST_SAMPLE = 8
+NEVER_SAMPLED = 2
+"""Finds."""
 COST_OF_A_COPY = 8
 """The very same bytes at another address, where other pages with nothing new cost 1."""
 
@@ -123,7 +125,7 @@ class TrapWatch:
 
     def _is_in_sample(self, url: str, family: str, own: Yield) -> bool:
         """The more was wasted, the fewer are requested; each run draws others."""
-        least = LEAST_SAMPLE * 4**own.finds if own.finds < 2 else own.wasted
+        least = LEAST_SAMPLE * 4**own.finds if own.finds < NEVER_SAMPLED else own.wasted
         # Pages at the root that share only their ending have nothing in common.
         if own.wasted <= least or family.partition(".")[0] in ("/*", "/*/"):
             return True

@@ -42,6 +42,7 @@ NOISE = {
     "a counter with no label": lambda n, night: f"<b class=z>{next(COUNT)}</b>",
     "a counter that few visitors moved": lambda n, night: f"<b class=z>{n + night * (n % 3)}</b>",
     "a labelled counter on one page": lambda n, night: f"<i>阅读 {7 + night * (n == 1)}</i>",
+    "a counter that two visitors moved": lambda n, night: f"<i>已售 {9 + night * (n < 2)} 件</i>",
     "a quote of the day": lambda n, night: f"<div class=q>{prose(('quote', night), 9)}</div>",
     "another quote on each page": lambda n, night: f"<div class=q>{prose((n, night), 3)}</div>",
     "random teasers": lambda n, night: teasers(random.Random(next(COUNT))),
@@ -65,6 +66,7 @@ def test_only_the_edited_page_moves(site, crawl, noise, pages):
 
 EDITS = {
     "a short paragraph": ("", "<p>更正：是周三。</p>"),
+    "a deleted sentence": ("<p>周三闭馆。</p>", ""),
     "a quotation": ("", f"<blockquote>{prose('cited', 4)}</blockquote>"),
     "a deleted section": (f"<section>{prose('cut', 4)}</section>", ""),
     "a picture": ("<img src=/u/old.jpg>", "<img src=/u/new.jpg>"),
@@ -102,6 +104,14 @@ def test_what_is_content_counts_on_every_page_at_once(site, crawl, change):
         serve(site, lambda n, night=night: change(n, night))
         crawl(night)
     assert dated(crawl) == site.routes.keys() - {"/"}
+
+
+def test_a_paragraph_that_ends_every_article_is_no_part_of_it(site, crawl):
+    for night in (0, 1):
+        notice, more = f"<p>{prose(('notice', night), 4)}</p>", f"<p>{prose('more', 4)}</p>" * night
+        serve(site, lambda n, notice=notice, more=more: story(n, more * (n == 3) + notice))
+        crawl(night)
+    assert dated(crawl) == {EDITED}
 
 
 def test_a_new_theme_moves_no_date_and_hides_no_later_edit(site, crawl):

@@ -190,3 +190,87 @@ def test_documents_are_listed_on_request_from_their_headers(site, crawl):
     assert crawl.listed() == {"/"}
     crawl(1, documents=True)
     assert crawl.listed() == {"/", *documents}
+
+
+def numbered(address, make, count=20):
+    return {address.format(n): make(n) for n in range(count)}
+
+
+def chained(body):
+    def make(n):
+        return html(f"第{n}期", body(random.Random(n)) + links(f"/k/{min(n + 1, 199)}"))
+
+    return numbered("/k/{}", make, 200)
+
+
+LOGIN = "<form class=b>口令<input type=password></form>"
+NOINDEX = '<meta name="robots" content="noindex">'
+REAL = {
+    "pictures under a sign-in box": numbered(
+        "/g/{}", lambda n: html(n, f"{LOGIN}<img src=/{n}.png>")
+    ),
+    "a locked download": {"/x": html("下载", f"<p>{prose(1, 9)}</p>{LOGIN}")},
+    "help with an error": {
+        "/x": html("File not found", "<p>Check the path, then install again.</p>")
+    },
+    "a missing field": {"/x": html("联系", "<p>电话 010-12345678 传真 暂无 地址 北京市海淀区</p>")},
+    "a route named like the search field": {
+        "/?q=about": html("关于", f"<form action=/><input name=q></form><p>{prose(1)}</p>")
+    },
+    "a broken canonical": numbered(
+        "/lib/{}", lambda n: page(head=f'<link rel="canonical" href="file:///{n}">'), 80
+    ),
+    "one title, and a file elsewhere": numbered(
+        "/d/{}", lambda n: html("站", links(f"https://files.test/{n}.pdf")), 6
+    ),
+    "an unknown pager of short pages": {
+        "/shop": html("店", links("/shop/a", "/shop?ye=2")),
+        "/shop?ye=2": html("店", links("/shop/b")),
+        "/shop/a": html("甲", ""),
+        "/shop/b": html("乙", ""),
+    },
+    "paragraphs of any length": numbered("/t/{}", lambda n: page(text=prose(n, 40)[: 590 + n]), 60),
+}
+
+
+@pytest.mark.parametrize("routes", REAL.values(), ids=REAL)
+def test_real_pages_that_look_like_junk_are_kept(site, crawl, routes):
+    serve(site, routes)
+    crawl()
+    assert crawl.listed() >= routes.keys()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda dice: f"<p>开奖号码：{dice.randrange(100, 999)}</p>",
+        lambda dice: "<p>" + "-".join(f"{n:02}" for n in dice.sample(range(1, 34), 6)) + "</p>",
+    ],
+    ids=["one number", "with dashes"],
+)
+def test_a_chain_of_figures_is_no_trap(site, crawl, body):
+    site.routes = {"/": page("/k/0")} | chained(body)
+    crawl()
+    assert crawl.listed() == site.routes.keys()
+
+
+def test_articles_among_many_noindex_pages_of_their_family_are_found(site, crawl):
+    routes = numbered("/n/{}", lambda n: page(head=NOINDEX * (n < 100 or n % 10 > 0)), 200)
+    serve(site, routes)
+    crawl()
+    assert crawl.listed() >= {f"/n/{n}" for n in range(100, 200, 10)}
+
+
+@pytest.mark.parametrize(
+    ("routes", "reason"),
+    [
+        (numbered("/show?id={}", lambda n: html("提示", "<p>参数错误</p>"), 4), "soft_404"),
+        (numbered("/u/{}", lambda n: html(f"{prose(n)[:3]}的个人资料", f"积分 {n}"), 4), "profile"),
+    ],
+    ids=["a notice for several ids", "profiles"],
+)
+def test_a_whole_family_of_junk_is_left_out(site, crawl, routes, reason):
+    serve(site, routes)
+    crawl()
+    assert crawl.listed().isdisjoint(routes)
+    assert reason in left_out(crawl).values()

@@ -395,6 +395,17 @@ def lunar_calendar():
     return Site([f"/li/{NOW}"], other)
 
 
+def counted_pages():
+    """Past its end the list still counts, and each page has a QR code of its address."""
+
+    def other(target):
+        (n,) = numbers(target)
+        code = f'<img src="/qr?u={quote(target, safe="")}">'
+        return Page(f"显示第 {n * 20 + 1} 至 {n * 20 + 20} 条{code}", [*MENU, f"?at={n + 1}"])
+
+    return Site(["/rows?at=0"], other)
+
+
 def related_searches():
     def other(target):
         words = dict(parse_qsl(urlsplit(target).query))["for"]

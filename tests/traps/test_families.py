@@ -31,6 +31,7 @@ TRAPS = {
     "relative links": (partial(sites.growing, ["a/", "b/", "c/d.html"]), 150, 2),
     "the path as text": (partial(sites.growing, ["a/", "b/"], quoted=True), 700, 2),
     "nested log-in": (sites.nested_login, 200, 1),
+    "counted pages": (sites.counted_pages, 200, 3),
     "related searches": (sites.related_searches, 300, 1),
     "new text at every request": (sites.generator, 400, 0),
     "a forum's sorted boards": (sites.forum, 1000, 0),

@@ -28,6 +28,7 @@ ALTER TABLE pages ADD COLUMN skipped TEXT;
 ALTER TABLE pages ADD COLUMN skipped_by TEXT;
 ALTER TABLE pages ADD COLUMN by_script INTEGER NOT NULL DEFAULT 0;  -- only scripts link here
 CREATE INDEX pages_by_script ON pages (id) WHERE by_script = 1;
+CREATE INDEX pages_on_trust ON pages (id) WHERE found_by IS NOT NULL AND checked_at IS NULL;
 CREATE INDEX pages_skipped ON pages (skipped_by) WHERE skipped_by IS NOT NULL;
 
 ALTER TABLE answers ADD COLUMN dates TEXT;

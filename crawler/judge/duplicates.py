@@ -1,5 +1,6 @@
 """Of several addresses with the same title, own content and own links, one is listed."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import chain, groupby
@@ -20,6 +21,7 @@ _MOST_COMPARED = 20
 _LONGEST_NOTICE = 50
 _SEVERAL_IDS = 2
 _A_MENU = 12
+_SESSION_FOLDER = re.compile(r"/(?=[a-z]*+\d)[a-z0-9]{20,}/(?=[^?])", re.IGNORECASE)
 
 
 def duplicates(
@@ -63,9 +65,11 @@ def _copies(
         linked = own.get(twin.id, frozenset())
         keys: list[object] = [linked]
         is_list = len(linked) > _A_MENU or not linked <= menu
-        if not is_list and twin.text_length < SUBSTANTIAL and twin.body_hash is not None:
+        has_text = twin.kind == PageKind.TEXT and twin.text_length >= SUBSTANTIAL
+        if not (is_list or has_text) and twin.body_hash is not None:
             # What makes such a page may lie where we do not read: in a script, or off the site.
             keys = [twin.body_hash, (linked, _name_of(twin.url))]
+        keys.append(_SESSION_FOLDER.sub("/", twin.url))
         original = next(filter(None, map(originals.get, keys)), None)
         if (
             original is None

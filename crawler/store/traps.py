@@ -28,6 +28,8 @@ class Yield(NamedTuple):
     finds: int = 0
     wasted: int = 0
     """Pages that could not be listed, and led to nothing new."""
+    indexed: int = 0
+    """Whether some page lists many of the family."""
 
 
 class Skippable(NamedTuple):
@@ -42,22 +44,22 @@ class Skippable(NamedTuple):
 def add_yields(db: Database, changes: Mapping[str, Yield]) -> dict[str, Yield]:
     """Return the totals. A debt is never negative."""
     totals = {}
-    for pattern, (debt, finds, wasted) in sorted(changes.items()):
+    for pattern, (debt, finds, wasted, indexed) in sorted(changes.items()):
         row = db.rows(
-            "INSERT INTO families (pattern, debt, finds, wasted) VALUES (?, ?, ?, ?)"
+            "INSERT INTO families VALUES (?, ?, ?, ?, ?)"
             " ON CONFLICT (pattern) DO UPDATE SET"
             " debt = CASE WHEN families.debt + ? > 0 THEN families.debt + ? ELSE 0 END,"
             f" finds = families.finds + CASE WHEN families.finds < {_MOST_FINDS}"
-            " THEN excluded.finds ELSE 0 END, wasted = families.wasted + excluded.wasted"
-            " RETURNING debt, finds, wasted",
-            *(pattern, max(debt, 0), finds, wasted, debt, debt),
+            " THEN excluded.finds ELSE 0 END, wasted = families.wasted + excluded.wasted,"
+            " indexed = families.indexed | excluded.indexed RETURNING debt, finds, wasted, indexed",
+            *(pattern, max(debt, 0), finds, wasted, indexed, debt, debt),
         )
         totals[pattern] = Yield(*row[0])
     return totals
 
 
 def poor_yields(db: Database, least: int) -> dict[str, Yield]:
-    query = "SELECT pattern, debt, finds, wasted FROM families WHERE debt >= ? OR wasted >= ?"
+    query = "SELECT * FROM families WHERE debt >= ? OR wasted >= ?"
     return {pattern: Yield(*counts) for pattern, *counts in db.rows(query, least, least)}
 
 
@@ -118,7 +120,8 @@ def vouch_for(db: Database, ids: Collection[int]) -> list[int]:
     if len(waiting) < len(ids) and not (ids := set(waiting).intersection(ids)):
         return []
     rows = db.rows(
-        f"UPDATE pages SET found_by = NULL WHERE id {db.among} AND {on_trust} RETURNING id, skipped",
+        f"UPDATE pages SET found_by = NULL WHERE id {db.among} AND {on_trust}"
+        " RETURNING id, skipped",
         db.numbers(ids),
     )
     return [id for id, skipped in rows if skipped]

@@ -96,8 +96,7 @@ class TrapAccounts:
             barren=[(page.url, page.cost, page.is_wasted) for page in barren],
         )
         for family in indexed:
-            change = changes.get(family, Yield())
-            changes[family] = change._replace(finds=change.finds + NEVER_SAMPLED)
+            changes[family] = changes.get(family, Yield())._replace(indexed=1)
         totals = traps.add_yields(db, changes)
         self.watch.settle(totals)
         reopened = traps.vouch_for(db, vouched) if vouched else []

@@ -127,7 +127,7 @@ class TrapWatch:
         """The more was wasted, the fewer are requested; each run draws others."""
         least = LEAST_SAMPLE * 4**own.finds if own.finds < NEVER_SAMPLED else own.wasted
         # Pages at the root that share only their ending have nothing in common.
-        if own.wasted <= least or family.partition(".")[0] in ("/*", "/*/"):
+        if own.indexed or own.wasted <= least or family.partition(".")[0] in ("/*", "/*/"):
             return True
         draw = hash64(f"{self._run_id} {url}".encode()) % 1024 / 1024
         return draw < max(_LEAST_SHARE, (least / own.wasted) ** 2)
@@ -135,7 +135,7 @@ class TrapWatch:
     def _yield(self, pattern: str) -> Yield:
         total = self._totals.get(pattern, _UNTRIED)
         if expected := self._expected.get(pattern):
-            return Yield(total.debt + expected[0], total.finds, total.wasted + expected[1])
+            return total._replace(debt=total.debt + expected[0], wasted=total.wasted + expected[1])
         return total
 
 

@@ -25,13 +25,21 @@ class Page:
     cards: list[str] = field(default_factory=list)
     """Pages that it links to, each with its opening words."""
 
+    title: str = "示例"
     more: object = tuple
     """Gives further links, anew at each request."""
 
     def html(self):
         cards = "".join(f'<li><a href="{to}">看</a><p>{own_text(to)}</p></li>' for to in self.cards)
         head = '<meta name="robots" content="noindex">' * self.noindex
-        return page(*self.hrefs, *self.more(), text=self.text, head=head, body=f"<ul>{cards}</ul>")
+        return page(
+            *self.hrefs,
+            *self.more(),
+            text=self.text,
+            title=self.title,
+            head=head,
+            body=f"<ul>{cards}</ul>",
+        )
 
 
 @dataclass
@@ -70,7 +78,9 @@ class Site:
         for n in range(1, last + 1):
             pager = [address(m) for m in (n - 1, n + 1) if 1 <= m <= last]
             shown = posts[(n - 1) * size : n * size]
-            self.pages[address(n)] = Page(f"page {n}", [*MENU, *shown, *pager], more=extra)
+            self.pages[address(n)] = Page(
+                f"page {n}", [*MENU, *shown, *pager], title="列表", more=extra
+            )
         self.pages["/"].hrefs.append(address(1))
 
     def with_sitemap(self):
@@ -183,7 +193,7 @@ def shop(spelling, *, noindex=False, cards=False, subsets=True, root_pages=99, c
         links = [spell(choose(chosen, (name, v)), 1) for name in FILTERS for v in range(1, 5)]
         links += [spell(chosen, page + 1)] * (page * 10 < len(found))
         is_noindex = noindex and bool(chosen or page > 1)
-        return Page("products", MENU + links + shown, is_noindex, shown * cards)
+        return Page("products", MENU + links + shown, is_noindex, shown * cards, "商品")
 
     site.other = other
     site.pages["/"].hrefs.append(spell((), 1))
@@ -317,7 +327,9 @@ def forum():
         n = int(chosen.pop("page", 1))
         listed = random.Random(str(sorted(chosen.items()))).sample(threads[int(chosen["fid"])], 40)
         pager = [f"{script}forumdisplay&{urlencode(chosen)}&page={n + 1}"] * (n < 4)
-        return Page(f"page {n}", MENU + views(chosen) + pager + listed[(n - 1) * 10 : n * 10])
+        return Page(
+            f"page {n}", MENU + views(chosen) + pager + listed[(n - 1) * 10 : n * 10], title="列表"
+        )
 
     site.other = other
     return site

@@ -18,7 +18,8 @@ CREATE TABLE families (
     pattern TEXT PRIMARY KEY,
     debt INTEGER NOT NULL,
     finds INTEGER NOT NULL,
-    wasted INTEGER NOT NULL
+    wasted INTEGER NOT NULL,
+    indexed INTEGER NOT NULL
 );
 
 -- The page that linked here, while only pages with nothing new do.

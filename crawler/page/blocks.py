@@ -1,6 +1,7 @@
 """A block is all that one page shows in one slot. Stored state depends on this layout."""
 
 from collections.abc import Iterable
+from itertools import starmap
 from struct import Struct
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class Block(NamedTuple):
 
 
 def pack(blocks: Iterable[Block]) -> bytes:
-    return b"".join([_LAYOUT.pack(*block) for block in blocks])
+    return b"".join(starmap(_LAYOUT.pack, blocks))
 
 
 def unpack(data: bytes) -> list[Block]:

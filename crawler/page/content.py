@@ -1,7 +1,7 @@
 """What a page shows outside its links, by slot. Which of it is the page's own, the site tells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import compress, islice
@@ -28,8 +28,9 @@ _SPACING = bytes(range(33))
 _DEEPEST_ITEM = 9
 _TO_A_PAGE = 'a[href]:not([href^="#"], [href^="javascript:"])'
 _IN_LINK = ""
-_COMMENT = re.compile("comment", re.IGNORECASE)
-_COUNTER = re.compile(r"(?:views?|hits|clicks?|count)[^ ]*\Z", re.IGNORECASE)
+_CURRENCIES = tuple("¥￥$€£")
+_COMMENT = re.compile(r"\.(?:post[-_]|wp-block-)?comment(?!s-open)", re.IGNORECASE)
+_COUNTER = re.compile(r"(?<![a-z])(?:views?|hits|clicks?|count)(?![a-z])[^ ]*\Z", re.IGNORECASE)
 _THING = "页面|頁面|网页|文章|内容|內容|信息|主题|帖子|商品|产品|文档|资源|记录|视频|数据"
 _SAYS_GONE = re.compile(
     rf"(?:{_THING})[^。]{{0,12}}(?:不存在|[未没沒]有?找到|找不到|已?被[删刪]除|已删除|已下架|走丢|不见了)"
@@ -40,7 +41,7 @@ _SAYS_GONE = re.compile(
     r"|^\W*(?:(?:error\W*)?404\W*)?not found|^\W*(?:error\W*)?404\W*$"
 )
 _SAYS_EMPTY = re.compile(
-    r"暂[无時时]|尚无|还没有|没有(?:找到|相关|任何|数据|内容|记录|文章|更多)|未找到"
+    r"暂[无無][一-鿿]{2}|尚无|还没有|没有(?:找到|相关|任何|数据|内容|记录|文章|更多)|未找到"
     r"|\bno (?:\w+ )?(?:results|posts|entries|events|items|products|articles|records)"
     r"|nothing (?:found|here)"
 )
@@ -154,6 +155,8 @@ class ContentReader:
 
 
 def _is_count(slot: str, previous: str) -> bool:
+    if previous.endswith(_CURRENCIES):
+        return False
     return _is_counter_slot(slot) or masks.is_counter_label(previous)
 
 
@@ -195,25 +198,27 @@ def _add_block(
 ) -> None:
     text = "\n".join(strings)
     if len(text) > _LONGEST_MASKED or kind & blocks.PICTURE:
-        block = _plain_block(name, kind, text, len(strings))
+        block = _plain_block(name, kind, text, strings)
     else:
         steady = _cached_steady(text)
         echoed = tuple(filter(steady.__contains__, echoes))
         block = _masked_block(name, kind, steady, len(strings), echoed)
+        if kind & blocks.LONG and len(strings) > 1:
+            block = block._replace(exact=_exact_hash(map(_cached_steady, strings)))
     if block.length or kind & (blocks.PICTURE | blocks.PASSWORD):
         content.blocks.append(block)
         content.texts.append(strings)
         content.names.append(name)
 
 
-def _plain_block(name: str, kind: int, text: str, count: int) -> Block:
+def _plain_block(name: str, kind: int, text: str, strings: list[str]) -> Block:
     is_text = not kind & blocks.PICTURE
     if is_text and not kind & blocks.LONG:
         text = _steady(text)
-    data = text.encode(errors="replace").translate(None, _SPACING)
+    exact = _exact_hash(strings if kind & blocks.LONG else [text])
     length = min(len(text), 0xFFFF) * is_text
     slot, flags = _describe(name, kind)
-    return Block(slot, exact := hash64(data), exact & 0xFFFFFFFF, length, flags, min(count, 0xFF))
+    return Block(slot, exact, exact & 0xFFFFFFFF, length, flags, min(len(strings), 0xFF))
 
 
 @lru_cache(maxsize=8192)
@@ -225,7 +230,7 @@ def _masked_block(name: str, kind: int, text: str, count: int, echoes: tuple[str
     if len(text) <= masks.LONGEST:
         flags |= blocks.SAYS_GONE * bool(_SAYS_GONE.search(text))
         flags |= blocks.SAYS_EMPTY * bool(_SAYS_EMPTY.search(text))
-    exact = hash64(text.encode(errors="replace").translate(None, _SPACING))
+    exact = _exact_hash([text])
     masked = _short_hash(masks.without_dates(masks.without_echoes(text, echoes)))
     return Block(slot, exact, masked, len(words), flags, min(count, 0xFF))
 
@@ -236,6 +241,12 @@ def _steady(text: str) -> str:
 
 
 _cached_steady = lru_cache(maxsize=4096)(_steady)
+
+
+def _exact_hash(texts: Iterable[str]) -> int:
+    """A sum, so that a paragraph which changes on many pages makes the same difference in each."""
+    total = sum([hash64(text.encode(errors="replace").translate(None, _SPACING)) for text in texts])
+    return (total + (1 << 63)) % (1 << 64) - (1 << 63)
 
 
 def _short_hash(text: str) -> int:

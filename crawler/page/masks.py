@@ -22,13 +22,14 @@ _COUNTED = (
 _COUNT = r"\d[\d,.]*+[kw万]?\+?"
 # The next two open with what a match can start with, or each branch is tried at each character.
 _COUNTER = re.compile(
-    r"(?=[\d©acdhjlnrtv阅閱浏瀏点點查访人热播下评評回收在第已半刚昨前今当现])(?:"
+    r"(?=[\d©acdhijlnrtv阅閱浏瀏点點查访人热播下评評回收在第已半刚昨前今当现耗用时])(?:"
     rf"(?:{_COUNTED})[\s:：(（]*+{_COUNT}(?!\s*+[本篇年月个])"
     rf"|(?<![\d,.]){_COUNT}\s*+(?:[次人条个]\s*+)*(?:{_COUNTED})"
     r"|(?:viewed|read) \d+ times|no comments|第\s*\d+\s*位访客|已运行[\s\d天时分秒]++"
-    r"|(?:(?<!\d)\d++|半|\ban?)\s*+(?:秒|分钟|小时|天|周|个月)前|刚刚|[昨前今]天(?=\s*\d)"
-    r"|(?:(?<!\d)\d++|\ban?) (?:sec|min|hour|day|week|month)\w*+ ago|just now"
-    r"|(?:当前时间|现在是|今天是|today is).*|(?<![\d.])\d++\.\d++\s*+(?:ms\b|s\b|sec|秒|毫秒)"
+    r"|(?:(?<!\d)\d++|半|\ban?)\s*+(?:秒|分钟|小时|天|周|个月|年)前|刚刚|[昨前今]天(?=\s*\d)"
+    r"|(?:(?<!\d)\d++|\ban?) (?:sec|min|hour|day|week|month|year)\w*+ ago|just now"
+    r"|(?:当前时间|现在是|今天是|today is).*"
+    r"|(?:\bin|耗时|用时|时间)\W{0,3}\d++\.\d++\s*+(?:ms\b|s\b|sec|秒|毫秒)"
     r"|(?<!\d)\d++ (?:quer|ms\b)"
     r"|(?:©|copyright)[^\d]{0,12}[\d\s–-]{4,11})"
 )
@@ -39,7 +40,8 @@ _MONTHS = (
 )
 _DATES_AND_TOKENS = re.compile(
     r"(?=[\da-z〇零一二三四五六七八九十正冬腊星周初廿])(?!(?<=[a-z])[a-z])(?:"
-    r"(?<!\d)(?:\d{1,4}(?:[-/]\d{1,4}){1,2}|\d{1,4}(?:\.\d{1,4}){2}|\d\d?(?::\d\d){1,2}|(?:19|20)\d\d(?!\d))"
+    r"(?<!\d)(?:(?<!\d[-/])\d{1,4}(?:[-/]\d{1,4}){1,2}(?![-/]?\d)"
+    r"|\d{1,4}(?:\.\d{1,4}){2}|\d\d?(?::\d\d){1,2}|(?:19|20)\d\d(?!\d))"
     r"|(?:(?<!\d)\d++|[〇零一二三四五六七八九十正冬腊]{1,4})\s*+[年月日号周]|(?:星期|周)[一二三四五六日天]"
     r"|[初廿][一二三四五六七八九十]"
     rf"|\b(?:{_MONTHS}|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -79,9 +81,13 @@ def has_price(text: str) -> bool:
     return bool(_PRICE.search(text))
 
 
+def undated(text: str) -> str:
+    return _DATES_AND_TOKENS.sub(" ", text)
+
+
 def without_dates(text: str) -> str:
     """`text` is steady. A page number or a total goes too, but a row of figures stays."""
-    text = _DATES_AND_TOKENS.sub(" ", text)
+    text = undated(text)
     numbers = len(_NUMBER.findall(text))
     if 0 < numbers <= _FEW_NUMBERS or (numbers >= 28 and _DAY_GRID.search(text[:600])):
         return _SMALL_NUMBER.sub(" ", text)

@@ -29,6 +29,8 @@ _COMBINED = re.compile(
     rb'([1-5]\d\d) [^"]*+"[^"]*+" "([^"]*+)"'
 )
 _COMMON = re.compile(rb'\] "[^"]*+" \d\d\d [^"\n]++(?:"[^"\n]*+"[^"\n]*+)?\n')
+# What syslog or a container's runtime puts before a line.
+_PREFIX = re.compile(rb"^(?:.* [\w.-]+: |\d{4}-\d\d-\d\dT\S+ (?:stdout F )?)")
 _ESCAPE = re.compile(rb"\\x([0-9A-Fa-f]{2})")
 _NOT_A_RECORD = re.compile(rb"\n(?=[ \t\r]*+\n|#)")
 
@@ -211,11 +213,12 @@ def _w3c_shape(fields: tuple[str, ...]) -> re.Pattern[bytes]:
 @lru_cache(maxsize=4096)
 def _address_and_host(client: bytes) -> tuple[str, str]:
     """From `ADDRESS - USER`, with a host before it (vhost_combined) or after the address."""
+    client = _PREFIX.sub(b"", client, count=1).replace(b'"', b"")
     first, second, *rest = client.decode("latin-1").split()
     if first.endswith(","):  # X-Forwarded-For in the place of the address.
         return first[:-1], ""
     if len(rest) > 1 and second != "-" and (_is_address(second) or not _is_address(first)):
-        return second, first
+        return second, first.strip("-")
     return first, second if "." in second else ""
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from crawler.config.options import CrawlOptions
+from crawler.debug_log import masked
 from crawler.logs.site import CrawledSite
 from crawler.reasons import Reason
 from crawler.site.families import family_of
@@ -19,6 +20,7 @@ from crawler.urls.site import origin_of, port_of
 
 _WHOLE_URL = re.compile(rb"https?://([^/?]*)(.*)", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_MAIL_VALUE = re.compile(r"=[^&=]*(?:@|%40)[^&]*")
 _PORT = re.compile(r":\d+$")
 _NO_PAGE = re.compile(
     r"css|m?js|map|json|xml|txt|gz|ico|png|jpe?g|gif|webp|avif|svg|bmp|woff2?|[ot]tf|eot"
@@ -82,14 +84,16 @@ class SiteAddresses:
 
 
 def as_stored(db: Database, urls: Iterable[str]) -> dict[str, str]:
-    """Those of `urls` that the site spells otherwise, with its spelling.
+    """Those of `urls` that may be kept under another spelling, with that spelling.
 
-    Spiders change the case of escapes, and IIS logs a path in the charset of its log.
+    Spiders change the case of escapes, and IIS logs a path in the charset of its log. An address
+    that the site does not know may be a link that leaked from someone's mail.
     """
-    escaped = [url for url in urls if "%" in url]
-    known = pages.find(db, escaped)
-    others = {other: url for url in escaped if url not in known for other in _spellings(url)}
-    return {others[other]: other for other in pages.find(db, others)}
+    doubtful = {url for url in urls if "%" in url or "?" in url}
+    unknown = doubtful - pages.find(db, doubtful).keys()
+    others = {other: url for url in unknown if "%" in url for other in _spellings(url)}
+    stored = {url: masked(_MAIL_VALUE.sub("=***", url)) for url in unknown if "?" in url}
+    return stored | {others[other]: other for other in pages.find(db, others)}
 
 
 def family_of_page(url: str) -> str:

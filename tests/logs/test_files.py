@@ -140,6 +140,15 @@ def test_other_hosts_lines_are_left_out(logs):
     assert (seen.visits, seen.fetched, logs.reading.other_sites) == (2, 2, 3)
 
 
+def test_a_leaked_link_loses_its_secrets_but_a_page_keeps_its_address(logs):
+    logs.serve("/stock?code=600519")
+    logs.crawl(accept_changes=True)
+    leaked = ["/download?token=zq9", "/a/1.html?to=zq9@example.test", "/b?u=zq9%40example.test"]
+    seen = logs.read(logs.line("/stock?code=600519"), *(logs.line(path, 404) for path in leaked))
+    assert (seen.fetched, len(seen.error_urls)) == (1, 3)
+    assert "zq9" not in repr(logs.table("spider_urls"))
+
+
 def test_no_visitors_line_secret_or_address_is_kept(logs):
     logs.read(
         logs.line("/me?key=zq9", agent="Firefox"),

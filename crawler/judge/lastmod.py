@@ -1,5 +1,6 @@
 """`lastmod` is true or absent, and `changefreq` follows it."""
 
+import json
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -42,6 +43,8 @@ class Dater:
 
     def again(self, listing: ListingRow, page: PageState, run_id: int) -> ListingRow:
         """`listing` still holds the page's sources as they were when it was last dated."""
+        if _is_replaced_file(listing, page):
+            page = page._replace(edited_part="")
         dates, before = list(self._by_trust(page)), unpack(listing.dates)
         is_edited = page.edited_part is not None
         for date in dates:
@@ -116,6 +119,14 @@ def was_rebuilt(pages: int, header_times: Iterable[int]) -> bool:
         if 2 * len(hour) > pages:
             return True
     return False
+
+
+def _is_replaced_file(listing: ListingRow, page: PageState) -> bool:
+    """A deployment changes a file's time alone, and a script that makes it may change its size."""
+    if page.header_time in (None, listing.header_time) or page.extras == listing.extras:
+        return False
+    old, new = (json.loads(each.extras or "{}").get("file_size") for each in (listing, page))
+    return bool(old and new and old != new)
 
 
 def _is_newly_selected(date: SourcedDate, listing: ListingRow, before: list[Candidate]) -> bool:

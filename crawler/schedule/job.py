@@ -51,7 +51,7 @@ def do_job(
         return outcome
 
     outcome.summary = summary
-    hold = joined("\n", [*hold_lines(summary), accept_line(site.name)]) if summary.hold else None
+    hold = _hold_text(site, summary)
     outcome.checked |= {Topic.CRAWL: None, Topic.HOLD: hold, Topic.NODES: _node_trouble(site)}
     outcome.checked[Topic.LOGS] = _read_logs(site)
     if summary.is_published or any(file.changed for file in summary.files):
@@ -80,6 +80,14 @@ def _may_push_without_a_crawl(site: SiteSettings) -> bool:
     with suppress(SitecombError), site.location.open_existing() as db:
         return runs.has_published(db)
     return False
+
+
+def _hold_text(site: SiteSettings, summary: Summary) -> str | None:
+    lines = hold_lines(summary)
+    # A firewall's challenge, for one, is never right to publish.
+    if any("--accept-changes" in line for line in lines):
+        lines.append(accept_line(site.name))
+    return joined("\n", lines) or None
 
 
 def _keys(site: SiteSettings, outcome: Outcome) -> PushKeys:

@@ -8,6 +8,7 @@ import time_machine
 
 from crawler.cli import main
 from tests.support.pages import articles, error, file, page
+from tests.support.stand_ins import challenge
 
 
 def python(code):
@@ -72,6 +73,17 @@ def test_a_hold_is_told_and_queues_no_push_until_it_is_accepted(
     sitecomb.run(*command)
     assert site.url("/new") in baidu.accepted
     sitecomb.run("status")
+
+
+def test_a_firewalls_challenge_is_not_offered_for_publishing(sitecomb, site, configure, webhook):
+    site.routes = articles(20)
+    configure({"server": site})
+    sitecomb.run("run")
+    site.routes |= dict.fromkeys(site.routes, challenge)
+    sitecomb.run("run", code=3)
+    said = webhook.notices[-1]["message"]
+    assert "firewall" in said
+    assert "--accept-changes" not in said
 
 
 def test_what_fails_after_publishing_is_told_without_its_secrets(

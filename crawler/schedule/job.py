@@ -21,7 +21,7 @@ from crawler.schedule.wording import accept_line
 from crawler.store import runs, warnings
 from crawler.store.push_queue import Selection
 from crawler.store.warnings import WarningKind
-from crawler.summary import Progress, Summary
+from crawler.summary import Hold, Progress, Summary
 from crawler.wording import hold_lines
 
 _OUTAGE = 36 * 3600
@@ -74,11 +74,18 @@ def push_backlog(site: SiteSettings) -> Outcome:
 def _may_push_without_a_crawl(site: SiteSettings) -> bool:
     """A bad run must not cost the day's quota, nor a lasting outage the pages' only push."""
     state = recall(site.location)
-    failure = state.problems.get(Topic.CRAWL)
-    if failure and failure.seen_at == state.ended_at and time.time() - failure.since > _OUTAGE:
-        return False
+
+    def has_lasted(topic: Topic) -> bool:
+        problem = state.problems.get(topic)
+        return bool(
+            problem and problem.seen_at == state.ended_at and time.time() - problem.since > _OUTAGE
+        )
+
     with suppress(SitecombError), site.location.open_existing() as db:
-        return runs.has_published(db)
+        last = runs.latest(db)
+        is_down = last and last.summary and last.summary.hold in (Hold.FAILURES, Hold.CHALLENGE)
+        if not (has_lasted(Topic.CRAWL) or (is_down and has_lasted(Topic.HOLD))):
+            return runs.has_published(db)
     return False
 
 
@@ -131,7 +138,7 @@ def _push(site: SiteSettings, keys: PushKeys, started: float | None, outcome: Ou
             holds = bool(keys.baidu_token) and holds_backlog(site, started, time.time())
             with site.location.open_existing() as db:
                 apply_rules(db, site)
-            results = push(site.location, keys, Selection(holds_backlog=holds))
+            results = push(site.location, keys, Selection(holds_backlog=holds, only_sound=True))
     except BusyError:
         return False
     except SitecombError as error:

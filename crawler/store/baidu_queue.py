@@ -28,10 +28,11 @@ _URGENT_FOR = DAY
 """What has not fitted by then waits for the day's end, so that it cannot crowd out fresher news."""
 
 _WAITS = f"{UNDER} AND NOT {BARRED} AND NOT EXISTS ({SENT})"
-_REMOVAL_HELD = (
-    "(p.quarantined <> 0 AND EXISTS"
+_AILING = (
+    "(p.failure IS NOT NULL OR p.quarantined <> 0 AND EXISTS"
     " (SELECT 1 FROM verdicts v WHERE v.profile = l.profile AND v.page_id = p.id))"
 )
+"""Still listed, although its last request failed or its removal is held."""
 _NEWEST = "coalesce(l.lastmod, 0) DESC, l.run DESC, l.first_depth, l.page_id"
 
 
@@ -68,7 +69,7 @@ class BaiduQueue(PushQueue):
         if selection.keys:
             yield _Tier(LISTED_BY_PAGE, f"p.key {among}", _NEWEST, (numbers(selection.keys),))
             return
-        sound = f"NOT {_REMOVAL_HELD}"
+        sound = f"NOT {_AILING}"
         yield _Tier(LISTED_BY_PAGE, f"p.push_mark = {PushMark.NAMED} AND {sound}", _NEWEST)
         new_runs = self._runs_within(_URGENT_FOR if selection.holds_backlog else _NEW_FOR)
         is_new, new = f"l.run {among}", (numbers(new_runs),)
@@ -84,7 +85,8 @@ class BaiduQueue(PushQueue):
             yield _Tier(LISTED, f"NOT ({is_new}) AND {article}", _NEWEST, new)
             home_first = f"(l.first_depth = 0) DESC, ({is_new}) DESC, l.first_depth, {_NEWEST}"
             yield _Tier(LISTED, f"l.article = 0 AND {rest}", home_first, new)
-        yield _Tier(LISTED_BY_PAGE, _REMOVAL_HELD, _NEWEST)
+        if not selection.only_sound:
+            yield _Tier(LISTED_BY_PAGE, _AILING, _NEWEST)
 
     def _runs_within(self, seconds: int) -> list[int]:
         """Those whose finds count as new."""

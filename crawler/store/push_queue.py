@@ -24,6 +24,8 @@ class Selection(NamedTuple):
     """Where there is a quota, keep it for new articles."""
     everything: bool = False
     """Where only changes go, send the unchanged pages too."""
+    only_sound: bool = False
+    """Where a page goes only once, one that is failing or may be gone waits."""
 
 
 class PushQueue(PushLog, ABC):

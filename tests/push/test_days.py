@@ -15,6 +15,7 @@ from crawler.schedule.outcome import Outcome, Topic
 from crawler.schedule.scheduler import Scheduler
 from crawler.schedule.state import keep, recall
 from tests.support.pages import articles, error, file, page
+from tests.support.stand_ins import challenge
 
 MONDAY = datetime(2026, 3, 2, tzinfo=BEIJING).timestamp()
 
@@ -91,6 +92,23 @@ def test_a_held_run_spends_the_quota_on_published_pages_that_still_work(crawl, s
     code, pushed = night(1)
     assert (code, len(pushed)) == (3, 10)
     assert pushed <= set(left[25:])
+
+
+@pytest.mark.parametrize(("status", "first_bad", "code"), [(404, 0, 3), (500, 10, 0)])
+def test_a_run_pushes_no_page_that_it_saw_fail(crawl, site, baidu, status, first_bad, code):
+    site.routes = articles(12)
+    night = nightly_job(crawl, site, baidu)
+    night(0)
+    site.routes |= {f"/post/{number}": error(status) for number in range(first_bad, 12)}
+    assert night(1) == (code, {"/"})
+
+
+def test_a_lasting_challenge_stops_the_pushes(crawl, site, baidu):
+    site.routes = articles(60)
+    night = nightly_job(crawl, site, baidu)
+    night(0)
+    site.routes = dict.fromkeys(site.routes, challenge) | {"/": site.routes["/"]}
+    assert [night(day) for day in (1, 3)][-1] == (3, set())
 
 
 def test_a_failed_run_spends_the_quota_until_the_failure_has_lasted(crawl, site, baidu):

@@ -11,6 +11,7 @@ from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
+from crawler import memory
 from crawler.children import STOP_SIGNAL
 from crawler.engine.settings_check import has_hooks
 from crawler.errors import UsageError
@@ -51,6 +52,7 @@ def start_error(error: BaseException) -> UsageError:
 
 
 def launch(role: object, settings: Settings) -> Summary | None:
+    memory.freeze_imports()
     loop = settings["ASYNCIO_EVENT_LOOP"]
     with asyncio.Runner(loop_factory=load_object(loop)) as runner:
         spider = runner.run(_crawl(settings, role))

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from functools import lru_cache
 from urllib.parse import quote
 
 import can_ada
@@ -37,8 +36,9 @@ def resolve(href: str, base: str, encoding: str = "UTF-8") -> str | None:
         href = _SURROGATE.sub("\ufffd", href)
         if encoding != "UTF-8":
             href = _encode_query(href, _CODECS.get(encoding, encoding))
+    # The base is parsed each time: can_ada complains at exit of any URL that a cache still holds.
     try:
-        url = (_parse_base(base) + href).href
+        url = (can_ada.parse(base) + href).href
     except ValueError:
         return None
     return url if _PLAIN.fullmatch(url) else _made_valid(url)
@@ -61,9 +61,6 @@ def absolute(text: str) -> str | None:
 def depends_on_base(href: str) -> bool:
     """False only if `href` resolves alike against every base of one origin, in any charset."""
     return not (href.startswith(_SAME_EVERYWHERE) and (href.isascii() or "?" not in href))
-
-
-_parse_base = lru_cache(maxsize=16)(can_ada.parse)
 
 
 def _made_valid(url: str) -> str | None:

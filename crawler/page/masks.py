@@ -139,7 +139,3 @@ def _joins(left: str, right: str) -> bool:
 def _longest_first(echoes: Iterable[str]) -> list[str]:
     wanted = {echo for echo in echoes if len(echo) > 2 or not echo.isascii() or echo.isdigit()}
     return sorted(sorted(wanted), key=len, reverse=True)
-
-
-def undated(text: str) -> str:
-    return _DATES_AND_TOKENS.sub(" ", text)

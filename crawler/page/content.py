@@ -24,7 +24,7 @@ _MOST_PICTURES = 2_000
 _MOST_BLOCKS = 250
 _LONG = 50
 _LONGEST_MASKED = 600
-_SPACING = bytes(range(33))
+_SPACING = bytes(range(1, 33))
 _DEEPEST_ITEM = 9
 _TO_A_PAGE = 'a[href]:not([href^="#"], [href^="javascript:"])'
 _IN_LINK = ""
@@ -196,9 +196,8 @@ def _has_link(item: Element, text: Node) -> bool:
 def _add_block(
     content: Content, name: str, kind: int, strings: list[str], echoes: list[str]
 ) -> None:
-    text = "\n".join(strings)
-    if len(text) > _LONGEST_MASKED or kind & blocks.PICTURE:
-        block = _plain_block(name, kind, text, strings)
+    if kind & blocks.PICTURE or len(text := "\n".join(strings)) > _LONGEST_MASKED:
+        block = _plain_block(name, kind, strings)
     else:
         steady = _cached_steady(text)
         echoed = tuple(filter(steady.__contains__, echoes))
@@ -211,12 +210,14 @@ def _add_block(
         content.names.append(name)
 
 
-def _plain_block(name: str, kind: int, text: str, strings: list[str]) -> Block:
-    is_text = not kind & blocks.PICTURE
-    if is_text and not kind & blocks.LONG:
-        text = _steady(text)
-    exact = _exact_hash(strings if kind & blocks.LONG else [text])
-    length = min(len(text), 0xFFFF) * is_text
+def _plain_block(name: str, kind: int, strings: list[str]) -> Block:
+    if kind & blocks.LONG:
+        texts = strings
+    else:
+        text = "\n".join(strings)
+        texts = [text if kind & blocks.PICTURE else _steady(text)]
+    exact = _exact_hash(texts)
+    length = 0 if kind & blocks.PICTURE else min(sum(map(len, texts)) + len(texts) - 1, 0xFFFF)
     slot, flags = _describe(name, kind)
     return Block(slot, exact, exact & 0xFFFFFFFF, length, flags, min(len(strings), 0xFF))
 
@@ -245,7 +246,8 @@ _cached_steady = lru_cache(maxsize=4096)(_steady)
 
 def _exact_hash(texts: Iterable[str]) -> int:
     """A sum, so that a paragraph which changes on many pages makes the same difference in each."""
-    total = sum([hash64(text.encode(errors="replace").translate(None, _SPACING)) for text in texts])
+    data = "\0".join(texts).encode(errors="replace").translate(None, _SPACING)
+    total = sum(map(hash64, data.split(b"\0")))
     return (total + (1 << 63)) % (1 << 64) - (1 << 63)
 
 

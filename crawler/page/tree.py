@@ -12,7 +12,9 @@ _LATER_PIECE = PIECE // 8
 _MOST_NODES = 1_000_000
 _DEEPEST = 512
 _FEW_TAGS = 4000
-_STRIDE = 31
+_MANY_TAGS = 20_000
+_BYTES_TO_A_TAG = 16
+_STRIDE = 61
 _FORMATTING = re.compile(
     rb"<(/?)((?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?![^\s/>])[^<>]*+)", re.I
 )
@@ -65,8 +67,9 @@ def _is_too_much(markup: bytes) -> bool:
 
     HTML opens each unclosed `b` or `font` again in every later paragraph, up to three of a kind.
     """
-    # Counting in a sample first keeps this cheap for ordinary pages.
-    if markup[::_STRIDE].count(b"<") * _STRIDE < _FEW_TAGS:
+    # Looking closer takes as long as the parse, so a sample lets ordinary pages through.
+    usual = min(max(_FEW_TAGS, len(markup) // _BYTES_TO_A_TAG), _MANY_TAGS)
+    if markup[::_STRIDE].count(b"<") * _STRIDE < usual:
         return False
     unclosed, kinds = 0, set()
     for is_end, tag in _FORMATTING.findall(markup):

@@ -17,7 +17,7 @@ def full_lines(site: str, outcome: Outcome) -> list[str]:
     # The summary has told of a hold already.
     problems = [text for topic, text in outcome.problems.items() if topic != Topic.HOLD]
     ending = [*outcome.push_lines, *_split(problems)]
-    if Topic.HOLD in outcome.problems:
+    if accept_line(site) in outcome.problems.get(Topic.HOLD, ""):
         ending.insert(0, accept_line(site))
     return [*summary_lines(outcome.summary), *([""] if ending else []), *ending]
 

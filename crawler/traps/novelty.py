@@ -13,6 +13,9 @@ from crawler.urls.site import target_of
 _PLACES = 1 << 24
 _FULL_AT = _PLACES // 4
 _FEW_FORMS = 2
+_FEW_PARAGRAPHS = 3
+_MOST_FIGURES = 200
+_LONGEST_FIGURE = 80
 _NEW_SHARE_OF_A_TITLE = 0.3
 _DIGITS = re.compile(r"\d+")
 
@@ -43,6 +46,10 @@ class Novelty:
                 continue
             elif not is_new and any(len(text) > masks.LONGEST for text in unseen):
                 is_new = True
+            elif _is_prose(block, texts) and (words := _words(title, content.address_echoes)):
+                # Known paragraphs, such as a contract's clauses, make a new page under a new title.
+                is_new |= self._add(hash((words, blocks.TITLE)))
+                short.append((block, texts, unseen))
             else:
                 short.append((block, texts, unseen))
         return is_new or self._has_new_words(url, title, content, short)
@@ -74,12 +81,13 @@ class Novelty:
                 words = _words(text, echoes)
                 is_new |= bool(words) and self._add(hash((words, role)))
             if not role:
-                figures += [
-                    masks.without_echoes(masks.steady(t), content.address_echoes) for t in texts
-                ]
+                # Prose that was seen before holds no new figures.
+                figures += [text for text in texts if len(text) <= _LONGEST_FIGURE]
         if is_new:
             return True
-        if numbers := self._figures.own(url, " ".join(figures)):
+        steady = [masks.steady(text) for text in figures[:_MOST_FIGURES]]
+        shown = " ".join(masks.without_echoes(text, content.address_echoes) for text in steady)
+        if numbers := self._figures.own(url, shown):
             return self._add(hash(numbers))
         # The titles of combined filters are put together from the same few names.
         words = _words(title, content.address_echoes)
@@ -106,6 +114,11 @@ class Novelty:
 def _words(text: str, echoes: list[str]) -> str:
     rest = masks.undated(masks.without_echoes(masks.steady(text), echoes))
     return masks.words_of(_DIGITS.sub("", rest))
+
+
+def _is_prose(block: Block, texts: list[str]) -> bool:
+    kind = block.flags & (blocks.LONG | blocks.TEASERS)
+    return kind == blocks.LONG and len(texts) > _FEW_PARAGRAPHS
 
 
 def _shows_address(picture: str, url: str) -> bool:

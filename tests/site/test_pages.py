@@ -254,6 +254,17 @@ def test_a_chain_of_figures_is_no_trap(site, crawl, body):
     assert crawl.listed() == site.routes.keys()
 
 
+def test_a_chain_of_pages_made_of_the_same_clauses_is_no_trap(site, crawl):
+    rng, routes = random.Random(1), {}
+    for n in range(400):
+        title = "".join(rng.choices(["房屋", "车辆", "租赁", "买卖"], k=8))
+        clauses = "".join(f"<p>{prose(k)}</p>" for k in rng.sample(range(30), 8))
+        routes[f"/k/{n}"] = html(title, f"<div>{clauses}</div>" + links(f"/k/{(n + 1) % 400}"))
+    site.routes = {"/": page("/k/0")} | routes
+    crawl()
+    assert crawl.listed() == site.routes.keys()
+
+
 def test_articles_among_many_noindex_pages_of_their_family_are_found(site, crawl):
     routes = numbered("/n/{}", lambda n: page(head=NOINDEX * (n < 100 or n % 10 > 0)), 200)
     serve(site, routes)

@@ -102,7 +102,7 @@ _LABELS = {
     Reason.OUT_OF_SCOPE: N_("not an address of this site under the current options"),
     Reason.ROBOTS: N_("forbidden by robots.txt"),
     Reason.ACTION: N_("a link that acts, such as log out or add to cart"),
-    Reason.PRIVATE: N_("a private address"),
+    Reason.PRIVATE: N_("an address with a token or password in it"),
     Reason.CLUTTER: N_("a login or duplicate address of the CMS"),
     Reason.TOO_LONG: N_("an address too long for any sitemap"),
     Reason.UNCHECKED: N_("not requested yet"),

@@ -63,7 +63,7 @@ def test_signal_at_each_phase(site, crawl, monkeypatch, number):
         return page(delay=60)
 
     good = articles(20) | {"/robots.txt": error(404)}
-    for phase in ("/robots.txt", "/", "/sitemap.xml", "/post/10", "Graph", "publish"):
+    for phase in ("/robots.txt", "/", "/sitemap.xml", "/post/10", "Graph", "publish_listings"):
         site.routes = good | {phase: interrupting}
         with monkeypatch.context() as patch:
             if hasattr(conclude, phase):

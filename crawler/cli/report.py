@@ -38,7 +38,7 @@ def _one(site: str, file: Path, state: str | None, config: Path | None) -> bool:
 
 def _overview(file: Path, state: str | None, config: Path | None) -> bool:
     from crawler.config.file import DEFAULT_FILE, load
-    from crawler.report.overview import write_overview
+    from crawler.schedule.overview import write_overview
 
     if not (config or DEFAULT_FILE.exists()):
         message = _("Name a site. For an overview of all sites, name their file with --config.")

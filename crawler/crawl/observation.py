@@ -12,7 +12,7 @@ from crawler.fetch.validators import validators_of
 from crawler.hashing import hash64
 from crawler.page import blocks
 from crawler.page.model import Page
-from crawler.page.read import read_content, read_page
+from crawler.page.read import read_page
 from crawler.page.times import header_time
 from crawler.page.unavailable import LONGEST_NOTICE, Unavailable, says_unavailable
 from crawler.reasons import Reason
@@ -155,8 +155,8 @@ def _describe(page: Page, answer: Answer) -> None:
 
 
 def _describe_rendered(response: Response, page: Page, answer: Answer) -> None:
-    sent = read_content(response.source, response.headers)
-    is_needed = 2 * sent.length < page.content.length
+    sent = read_page(response.source, page.base, response.headers, now=time.time())
+    is_needed = sent.is_shell or 2 * sent.content.length < page.content.length
     answer.rendered = (Rendered.NEEDED if is_needed else Rendered.YES).value
     if response.is_not_found:
         answer.reason = Reason.SOFT_404.value

@@ -126,9 +126,9 @@ def read_page(
     return page
 
 
-def read_content(body: bytes, headers: Mapping[str, str] = _UTF_8) -> Content:
+def read_content(body: bytes) -> Content:
     """Of markup that has no address, such as a browser's snapshot."""
-    return read_page(body, "http://localhost/", headers, now=time.time()).content
+    return read_page(body, "http://localhost/", _UTF_8, now=time.time()).content
 
 
 def _base_of(document: Document, url: str) -> str:

@@ -54,7 +54,7 @@ def test_crawl_has_an_option_for_each_field(capsys):
     main(["crawl", "--help"])
     offered = set(re.findall(r"(?m)^  --([\w-]+)", capsys.readouterr().out))
     fields = {name.replace("_", "-") for name in CrawlOptions.model_fields}
-    assert offered == fields - {"site", "rules", "nodes"} | {"json", "lang", "help"}
+    assert offered == fields - {"site", "rules", "nodes"} | {"json", "lang", "verbose", "help"}
 
 
 def test_version(capsys):

@@ -2,21 +2,21 @@
 
 import pytest
 
-from crawler.page.read import read_page
-from tests.support.pages import page, redirect, sitemap
+from tests.support.pages import file, page, prose, redirect, sitemap
 
 BLOCK_POST = """<main class="wp-block-group"><h1 class="wp-block-post-title">春游</h1>
     <div class="entry-content wp-block-post-content"><p>明天去爬山{word}</p>{widget}</div>
     <div class="wp-block-comments"><h2 class="wp-block-comments-title">{n} 条回复</h2>
-      <ol><li><img class="avatar" src="/face/{n}"><p>留言{n}</p></li></ol></div></main>"""
+      <ol><li><img class="avatar" src="/face/{n}">
+        <div class="wp-block-comment-content"><p>{comment}</p></div></li></ol></div></main>"""
 CLASSIC_POST = """<main id="main"><article class="post tag-sidebar hentry">
     <header class="entry-header"><h1 class="entry-title">春游</h1></header>
     <div class="entry-content"><p>明天去爬山{word}</p>{widget}</div></article>
-    <div id="comments" class="comments-area"><h2>{n} comments</h2><p>留言{n}</p></div>
+    <div id="comments" class="comments-area"><h2>{n} comments</h2><p>{comment}</p></div>
     <nav class="post-navigation"><a href="/?p={n}"><p>Next post</p><p>秋游{n}</p></a></nav>
     </main>"""
 BARE_COMMENTS = """<div><h2>春游</h2><div class="entry"><p>明天去爬山{word}</p>{widget}</div>
-    <h3 id="comments">{n}条回应：“春游”</h3><ol class="commentlist"><li>留言{n}</li></ol></div>"""
+    <h3 id="comments">{n}条回应：“春游”</h3><ol class="commentlist"><li>{comment}</li></ol></div>"""
 EARLY_BLOCK_POST = """<main><div class="wp-block-post-content"><p>爬山{word}</p>{widget}</div>
     <div class="wp-block-post-comments"><h2>{n}条回应：“春游”</h2></div></main>"""
 THEMES = {
@@ -37,12 +37,15 @@ def canonical(href):
 
 
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
-def test_comments_and_other_posts_are_no_edit(theme):
-    def fingerprint(n, word):
-        body = theme.format(n=n, word=word, widget=WIDGETS.format(n=n)).encode()
-        return read_page(body, "http://site.test/?p=1", {}, now=1.8e9).fingerprint
+def test_comments_and_other_posts_are_no_edit(site, crawl, theme):
+    def lastmod(night, n, word):
+        widget, comment = WIDGETS.format(n=n), prose(n, 1)
+        body = theme.format(n=n, word=prose("trip") + word, widget=widget, comment=comment)
+        site.routes = {"/": page("/?p=1"), "/?p=1": file(body, "text/html; charset=utf-8")}
+        crawl(night)
+        return crawl.lastmods()["/?p=1"]
 
-    assert fingerprint(11, "吧") == fingerprint(12, "吧") != fingerprint(11, "吗")
+    assert lastmod(0, 11, "吧") == lastmod(1, 12, "吧") != lastmod(1, 12, "吗")
 
 
 def test_a_post_that_names_its_last_comment_page_as_canonical_is_listed(site, sitecomb):

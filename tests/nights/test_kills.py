@@ -88,7 +88,7 @@ def test_killed_runs_end_with_the_files_of_unbroken_ones(site, sitecomb, tmp_pat
 
 @pytest.fixture
 def small_disk(tmp_path):
-    mount = ["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", tmp_path]
+    mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", tmp_path]
     if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
         pytest.skip("mounting a tmpfs needs root")
     yield tmp_path
@@ -110,7 +110,7 @@ def test_full_disk(site, crawl, small_disk, tmp_path_factory, place):
     site.routes, ballast = edition(1), small_disk / "ballast"
     failures = 0
     # With more room each time, the run fails at a later write.
-    for room in (0, *(8192 << step for step in range(8))):
+    for room in (0, *(8192 << step for step in range(10))):
         ballast.write_bytes(b"")
         ballast.write_bytes(bytes(max(0, shutil.disk_usage(small_disk).free - room)))
         try:

@@ -15,9 +15,9 @@ def upgraded(site, crawl):
     posts = articles(30)
     site.routes = posts | {"/": page(*posts, *JUNK)}
     for path in JUNK:
-        form = f'<form><input type="password"></form><p>{prose(path, 1)}</p>'
+        form = f'<form><input type="password"><input type=hidden value="{path}"></form>'
         site.routes[path] = page("/", title="登录", text="登录", body=form)
-    assert crawl(allow="/door/*").listed == 71
+    assert crawl(allow="/door/*", accept_changes=True).listed == 71
     with crawl.store() as db:
         db.execute("UPDATE answers SET options_hash = -1, blocks = NULL, body_hash = NULL")
         db.execute("UPDATE answers SET sketch = 1 WHERE title = '登录'")

@@ -25,7 +25,9 @@ class Portal:
             ]
             self.routes[f"/list/{number}"] = page(*posts, f"/list/{(number + 1) % 20}")
             for index, path in enumerate(posts):
-                self.routes[path] = page(posts[index - 1], head=_DATED.format(index % 9 + 1))
+                # Few link to each other, since one page of a long chain is requested twice.
+                onward = posts[-1:] * (index == 0)
+                self.routes[path] = page(*onward, head=_DATED.format(index % 9 + 1))
         self.routes |= {"/old": redirect("/moved"), "/moved": page("/b", "/a"), "/gone": error(404)}
         self.routes |= dict.fromkeys(("/a", "/b"), page(text="The same page twice."))
         self.reset()

@@ -23,7 +23,7 @@ def test_a_failed_transaction_leaves_nothing_even_of_an_inner_one(db):
 def test_values_come_back_as_they_went_in(db):
     body = bytes(range(256))
     documents.put(db, ROOT + "100%?a='b'", '"é中"', None, body)
-    assert documents.get(db, ROOT + "100%?a='b'")[1:] == ('"é中"', None, body)
+    assert documents.get(db, ROOT + "100%?a='b'")[1:4] == ('"é中"', None, body)
     extremes = (-(2**63), 2**63 - 1)
     pages.save_answers(db, [pages.Answer(1, 0, 0, 200, body_hash=extremes[0], sketch=extremes[1])])
     assert db.row("SELECT body_hash, sketch FROM answers") == extremes

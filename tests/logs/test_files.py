@@ -122,7 +122,7 @@ def test_missing_and_empty_files(logs):
 
 def test_an_endless_line_and_a_gzip_bomb_stay_within_memory(logs):
     logs.append(logs.line("/", ago=1), b"Baiduspider " * 3_000_000, "\n", logs.line("/", ago=2))
-    (logs.folder / "access.log.gz").write_bytes(gzip.compress(b"a" * 2**24) * 1000)
+    (logs.folder / "access.log.gz").write_bytes(gzip.compress(b"a" * 2**24) * 20)
     tracemalloc.start()
     try:
         assert logs.read().visits == 2

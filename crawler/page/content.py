@@ -149,7 +149,9 @@ class ContentReader:
         if (slot := self._slots.get(parent := element.parent)) is None:
             slot = self._new_slot(parent)  # type: ignore[arg-type]
         if slot:
-            slot = child_slot(slot, element.tag, (element.attr("class") or "")[:LONGEST_CLASS])
+            tag, classes = element.tag, (element.attr("class") or "")[:LONGEST_CLASS]
+            # A button's label is no more content than a link's.
+            slot = _IN_LINK if tag == "button" else child_slot(slot, tag, classes)
         self._slots[element] = slot
         return slot
 

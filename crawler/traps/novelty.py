@@ -44,12 +44,8 @@ class Novelty:
                 is_new |= any(not _shows_address(text, url) for text in unseen)
             elif block.flags & blocks.TEASERS and _are_hits(texts, content.address_echoes):
                 continue
-            elif not is_new and any(len(text) > masks.LONGEST for text in unseen):
+            elif _is_prose(block, texts) or any(len(text) > masks.LONGEST for text in unseen):
                 is_new = True
-            elif _is_prose(block, texts) and (words := _words(title, content.address_echoes)):
-                # Known paragraphs, such as a contract's clauses, make a new page under a new title.
-                is_new |= self._add(hash((words, blocks.TITLE)))
-                short.append((block, texts, unseen))
             else:
                 short.append((block, texts, unseen))
         return is_new or self._has_new_words(url, title, content, short)
@@ -117,6 +113,7 @@ def _words(text: str, echoes: list[str]) -> str:
 
 
 def _is_prose(block: Block, texts: list[str]) -> bool:
+    """Known paragraphs, such as a contract's clauses, make a new page in a new selection."""
     kind = block.flags & (blocks.LONG | blocks.TEASERS)
     return kind == blocks.LONG and len(texts) > _FEW_PARAGRAPHS
 

@@ -49,6 +49,7 @@ NOISE = {
     "a new footer": lambda n, night: "<div class=f>备案号 12345</div>" * night,
     "a banner": lambda n, night: f"<img src=/ad/{night}.jpg>",
     "a token": lambda n, night: f"<b onclick='if(n>0)go({next(COUNT)})'>赞</b>",
+    "a button": lambda n, night: f"<button>{prose((night, n == 1), 1)}</button>" * (n == 1),
     "a comment": lambda n, night: f"<p class=comment>{prose(n, 3)}</p>" * (night and n == 1),
     "spacing": lambda n, night: f"<p class=w>one{' ' * night}\n two {n}</p>",
 }

@@ -257,9 +257,8 @@ def test_a_chain_of_figures_is_no_trap(site, crawl, body):
 def test_a_chain_of_pages_made_of_the_same_clauses_is_no_trap(site, crawl):
     rng, routes = random.Random(1), {}
     for n in range(400):
-        title = "".join(rng.choices(["房屋", "车辆", "租赁", "买卖"], k=8))
         clauses = "".join(f"<p>{prose(k)}</p>" for k in rng.sample(range(30), 8))
-        routes[f"/k/{n}"] = html(title, f"<div>{clauses}</div>" + links(f"/k/{(n + 1) % 400}"))
+        routes[f"/k/{n}"] = html("合同", f"<div>{clauses}</div>" + links(f"/k/{(n + 1) % 400}"))
     site.routes = {"/": page("/k/0")} | routes
     crawl()
     assert crawl.listed() == site.routes.keys()

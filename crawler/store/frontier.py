@@ -124,8 +124,7 @@ def finish(db: Database, ids: Collection[int]) -> None:
 
 def postpone(db: Database, lease: Lease, seconds: float) -> None:
     db.execute(
-        "UPDATE frontier SET worker = NULL, ready_at = ?, tries = tries + 1"
-        " WHERE page_id = ?",
+        "UPDATE frontier SET worker = NULL, ready_at = ?, tries = tries + 1 WHERE page_id = ?",
         time.time() + seconds,
         lease.page_id,
     )

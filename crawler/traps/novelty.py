@@ -12,7 +12,7 @@ from crawler.urls.site import target_of
 
 _PLACES = 1 << 24
 _FULL_AT = _PLACES // 4
-_FEW_FORMS = 2
+_FEW_FORMS = 3
 _FEW_PARAGRAPHS = 3
 _MOST_FIGURES = 200
 _LONGEST_FIGURE = 80
@@ -79,16 +79,17 @@ class Novelty:
             if not role:
                 # Prose that was seen before holds no new figures.
                 figures += [text for text in texts if len(text) <= _LONGEST_FIGURE]
+        # The titles of combined filters are put together from the same few names.
+        words = _words(title, content.address_echoes)
+        pieces = [words[at : at + 3] for at in range(len(words) - 2)] or [words] * bool(words)
+        has_new_title = len(self._unseen(pieces, 1)) > _NEW_SHARE_OF_A_TITLE * len(pieces)
         if is_new:
             return True
         steady = [masks.steady(text) for text in figures[:_MOST_FIGURES]]
         shown = " ".join(masks.without_echoes(text, content.address_echoes) for text in steady)
         if numbers := self._figures.own(url, shown):
             return self._add(hash(numbers))
-        # The titles of combined filters are put together from the same few names.
-        words = _words(title, content.address_echoes)
-        pieces = [words[at : at + 3] for at in range(len(words) - 2)] or [words] * bool(words)
-        return len(self._unseen(pieces, 1)) > _NEW_SHARE_OF_A_TITLE * len(pieces)
+        return has_new_title
 
     def _unseen(self, texts: list[str], salt: int) -> list[str]:
         seen, unseen = self._seen, []

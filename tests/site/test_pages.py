@@ -254,6 +254,16 @@ def test_a_chain_of_figures_is_no_trap(site, crawl, body):
     assert crawl.listed() == site.routes.keys()
 
 
+def test_a_sign_in_form_behind_every_page_is_only_sampled(site, crawl):
+    form = html("登录", "<form>用户名<input>密码<input type=password></form>")
+    routes = numbered("/n/{}", lambda n: page(f"/door?next={n}"), 200)
+    serve(site, routes)
+    site.routes |= {f"/door?next={n}": form for n in range(200)}
+    crawl()
+    assert sum(target.startswith("/door") for target in site.targets) < 100
+    assert crawl.listed() >= routes.keys()
+
+
 def test_a_chain_of_pages_made_of_the_same_clauses_is_no_trap(site, crawl):
     rng, routes = random.Random(1), {}
     for n in range(400):

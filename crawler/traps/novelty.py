@@ -12,6 +12,7 @@ from crawler.urls.site import target_of
 
 _PLACES = 1 << 24
 _FULL_AT = _PLACES // 4
+_MOST_BODIES = 50_000
 _FEW_FORMS = 3
 _FEW_PARAGRAPHS = 3
 _MOST_FIGURES = 200
@@ -26,6 +27,7 @@ class Novelty:
     def __init__(self) -> None:
         self._seen = bytearray(_PLACES)
         self._count = 0
+        self._bodies: set[int] = set()
         self._figures = Figures()
         self._passwords: dict[int, int] = {}
         """How many new pages had a password field in each slot."""
@@ -51,7 +53,13 @@ class Novelty:
         return is_new or self._has_new_words(url, title, content, short)
 
     def is_copy(self, body_hash: int) -> bool:
-        return not self._add(body_hash)
+        """Kept apart from the table, whose chance hits would charge a long list for copies."""
+        if body_hash in self._bodies:
+            return True
+        if len(self._bodies) >= _MOST_BODIES:
+            self._bodies.clear()
+        self._bodies.add(body_hash)
+        return False
 
     def is_sign_in(self, content: Content, is_new: bool) -> bool:
         """Whether it has a password field that is not in the template of other pages."""

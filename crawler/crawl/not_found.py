@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import cycle, islice, zip_longest
 
 from crawler.chunks import chunks
 from crawler.crawl.job import Job
@@ -160,8 +160,10 @@ class NotFoundCheck:
     async def _errs_under_load(self) -> bool:
         """A sample misses a few false 404s among thousands of true ones. Working pages do not."""
         once = self._job.fetcher.once
-        responses = await asyncio.gather(*(once(Request(url)) for url in self._working))
-        pairs = zip(self._working, responses, strict=True)
+        # Repeated where few pages work, or they would be no load.
+        urls = list(islice(cycle(self._working), 2 * self._job.options.concurrency))
+        responses = await asyncio.gather(*(once(Request(url)) for url in urls))
+        pairs = zip(urls, responses, strict=True)
         false = {url for url, response in pairs if response.status in GONE}
         self.false |= false
         return bool(false)

@@ -25,9 +25,7 @@ class Portal:
             ]
             self.routes[f"/list/{number}"] = page(*posts, f"/list/{(number + 1) % 20}")
             for index, path in enumerate(posts):
-                # Few link to each other, since one page of a long chain is requested twice.
-                onward = posts[-1:] * (index == 0)
-                self.routes[path] = page(*onward, head=_DATED.format(index % 9 + 1))
+                self.routes[path] = page(posts[index - 1], head=_DATED.format(index % 9 + 1))
         self.routes |= {"/old": redirect("/moved"), "/moved": page("/b", "/a"), "/gone": error(404)}
         self.routes |= dict.fromkeys(("/a", "/b"), page(text="The same page twice."))
         self.reset()
@@ -51,7 +49,8 @@ class Portal:
     def repeats(self):
         asked = Counter(target for target in self.site.targets if target in self.routes)
         assert asked.keys() == self.routes.keys()
-        return asked.total() - len(asked)
+        # The 404 is confirmed by a second request, beside one for a page that works.
+        return asked.total() - len(asked) - 2
 
 
 @pytest.fixture(scope="session")

@@ -79,7 +79,7 @@ def test_max_pages_holds_across_workers(sitecomb, portal, start):
     coordinator, senders = start("--max-pages", 300, portal=portal)
     assert sitecomb.finish(coordinator).json["requests"] == 300
     assert len(senders.requests) == 3
-    assert sum(target in portal.routes for target in portal.site.targets) == 300
+    assert len(portal.routes.keys() & portal.site.targets) == 300
 
 
 @pytest.mark.parametrize("any_state", ["sqlite"], indirect=True)

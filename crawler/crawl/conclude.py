@@ -25,6 +25,7 @@ from crawler.store import (
     contents,
     dead_links,
     earlier,
+    evidence,
     frontier,
     listings,
     metadata,
@@ -170,7 +171,9 @@ class Conclusion:
         metadata.put(db, "published_digests", list(dict.fromkeys(digests + older))[:_DIGESTS_KEPT])
 
     def _nothing_to_list(self, profile: str) -> SitecombError:
-        reason, detail = results.verdict_of(self._db, profile, self._start_id)
+        verdict = evidence.verdict_of(self._db, profile, self._start_id)
+        assert verdict
+        reason, detail = verdict
         why = reason.label + (" (" + detail + ")" if detail else "")
         if detail in ("401", "403"):
             message = _(

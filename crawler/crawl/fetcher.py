@@ -2,19 +2,16 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable
 from typing import Any
 
 from scrapy.core.engine import ExecutionEngine
 
 from crawler.engine.batches import BatchRequest
-from crawler.errors import SitecombError
 from crawler.fetch.messages import Request, Response, TransportError
 from crawler.fetch.redirects import follow_redirects
 from crawler.fetch.retries import describe, is_failure, wait_before_retry
 from crawler.fetch.throttle import Throttle
-from crawler.i18n import _
 from crawler.urls.site import origin_of
 
 logger = logging.getLogger(__name__)
@@ -42,10 +39,6 @@ class Fetcher:
         return origin_of(url) in self.trusted_origins
 
     async def once(self, request: Request) -> Response:
-        if self._throttle.is_sent_away:
-            pause = self._throttle.paused_until - time.time()
-            message = _("The site asks to be left alone for {minutes} minutes. Try again then.")
-            raise SitecombError(message.format(minutes=round(pause / 60)))
         request.trusted = self.is_trusted(request.url)
         await self._throttle.take_turn()
         batch: Any = await self._engine.download_async(BatchRequest([request]))

@@ -35,7 +35,6 @@ class Hosts:
         self._fetcher, self._throttle = fetcher, throttle
         self.soft_404s: dict[str, Soft404 | None] = {}
         """Of each origin that this process has met."""
-        self.missing = self.soft_404s
 
     async def meet(self, origin: str) -> None:
         while True:

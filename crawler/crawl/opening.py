@@ -99,7 +99,7 @@ def queue_seeds(
                 problems.append(_("The seed {url} is outside the site.").format(url=url))
         known, new = pages.ensure(db, normalised)
         seeded.mark(db, known + new, Seeded.BY_USER)
-        frontier.add(db, new, Rank.QUICK if plan.quick else Rank.NEW)
+        frontier.add(db, new, Rank.of_finds(plan.quick))
     warnings.add(db, WarningKind.WARNING, problems)
     for urls, kind in ((first, Seeded.BY_USER), ([plan.start], Seeded.START)):
         known, new = pages.ensure(db, urls)
@@ -114,4 +114,4 @@ def queue_reported(db: Database, plan: Plan, url_filter: UrlFilter) -> None:
         refused = {url for url in chunk if url_filter.refusal_by_rules(url)}
         dead_links.forget_reports(db, refused)
         known, new = pages.ensure(db, [url for url in chunk if url not in refused])
-        frontier.add(db, known + new, Rank.QUICK if plan.quick else Rank.NEW)
+        frontier.add(db, known + new, Rank.of_finds(plan.quick))

@@ -42,7 +42,7 @@ class ParameterLearner:
         self._job, self._db, self._plan = job, job.db, job.plan
         self._read_sources = read_sources
         self._prober = TwinProber(job)
-        self._rank = Rank.QUICK if job.plan.quick else Rank.NEW
+        self._rank = Rank.of_finds(job.plan.quick)
         self._tried: set[Parameter] = set()
         self._checks_left = 0 if job.plan.quick else _ROUTINE_CHECKS
         self._has_learned = False

@@ -35,7 +35,7 @@ class Recorder:
     ) -> None:
         self._db, self._plan, self._cache, self._accounts = db, plan, cache, accounts
         self._session = session
-        self._rank = Rank.QUICK if plan.quick else Rank.NEW
+        self._rank = Rank.of_finds(plan.quick)
         self._observations: list[Observation] = []
         self._refused: list[int] = []
         self._failed: dict[int, str] = {}

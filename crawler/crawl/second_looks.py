@@ -9,7 +9,6 @@ from crawler.clock import DAY
 from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.observation import Observation, page_of
 from crawler.fetch.messages import Request
-from crawler.page import blocks
 from crawler.page.model import Page
 from crawler.site.families import family_of
 from crawler.site.noise import Noise, main_slot, noisy_slots
@@ -27,7 +26,6 @@ _MOST_IN_A_RUN = 60
 _LONG_CHAIN = 24
 _SEVERAL_CHANGED = 3
 _MOST_REMEMBERED = 20_000
-_PROSE_OR_TEASERS = blocks.LONG | blocks.TEASERS
 
 
 class SecondLooks:
@@ -36,8 +34,7 @@ class SecondLooks:
     ) -> None:
         self._rules, self._quick = rules, quick
         self._db, self._session, self._fetcher = db, session, fetcher
-        self._looks = second_looks.every(db)
-        self.noise = Noise(self._looks)
+        self.noise = Noise(second_looks.every(db))
         self.due: dict[str, tuple[Request, Page]] = {}
         """By family."""
         self._left = _MOST_IN_A_RUN
@@ -55,7 +52,8 @@ class SecondLooks:
         family = family_of(url)
         if not (answer and self._left) or family in self._tried or item.response.rendered:
             return
-        if (look := self._looks.get(family)) and look.looked_at > answer.answered_at - _VALID_FOR:
+        look = self.noise.looks.get(family)
+        if look and look.looked_at > answer.answered_at - _VALID_FOR:
             self._tried.add(family)
             return
         if len(self._twins) + len(self._chained) + len(self._changed) > _MOST_REMEMBERED:
@@ -91,8 +89,7 @@ class SecondLooks:
             random_links = 2 * len(self._pages_linked(first) - self._pages_linked(second))
             look = SecondLook(noisy, random_links, int(time.time()))
             logger.debug("At each request %s changes %d slots", family, len(look.noisy_slots))
-            self._looks = self._session.commit(partial(self._save, family, look))
-            self.noise = Noise(self._looks)
+            self.noise = Noise(self._session.commit(partial(self._save, family, look)))
 
     def _pages_linked(self, page: Page) -> set[str]:
         urls = filter(None, (resolve(href, page.base, page.encoding) for href in set(page.hrefs)))
@@ -105,7 +102,7 @@ class SecondLooks:
 
     def _differs_from_twin(self, page: Page, fingerprint: int | None) -> bool:
         """Whether an earlier page had this title and this main text, and yet was not the same."""
-        prose = [b for b in page.content.blocks if b.flags & _PROSE_OR_TEASERS == blocks.LONG]
+        prose = [b for b in page.content.blocks if b.is_prose]
         longest = max(prose, key=lambda block: block.length).exact if prose else 0
         whole = hash((fingerprint, *page.hrefs))
         return self._twins.setdefault((page.title, longest), whole) != whole

@@ -207,7 +207,7 @@ class SitemapReader:
                     dates[url] = dates.get(url) or (parse_time(stated) if stated else None)
             ids = pages.find(db, dates)
             new = pages.add(db, {url: 0 for url in dates if url not in ids})
-            frontier.add(db, new.values(), Rank.QUICK if self._quick else Rank.NEW)
+            frontier.add(db, new.values(), Rank.of_finds(self._quick))
             ids |= new
             documents.own_pages(db, id, list(ids.values()), source.is_feed)
             times |= {ids[url]: date for url, date in dates.items() if date}

@@ -12,14 +12,13 @@ from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from crawler.fetch.cookies import cookies_set_by
 from crawler.fetch.jumps import jump_target
 from crawler.fetch.messages import Request, Response
 from crawler.fetch.redirects import RedirectChain
 from crawler.fetch.retries import is_failure, redirect_target
-from crawler.urls.site import origin_of, target_of
+from crawler.urls.site import carries, origin_of, target_of
 
 logger = logging.getLogger(__name__)
 
@@ -114,7 +113,7 @@ class CookieGates:
                     return response
             if not request.cookies:
                 target = _target(url, response) or url
-                if not gates.is_worth_a_trial(_detour(url, response) or "", _names(target, url)):
+                if not gates.is_worth_a_trial(_detour(url, response) or "", carries(target, url)):
                     return response
                 return await self._trial(gates, request, response)
             bare = await self._send_with(request, {})
@@ -181,7 +180,7 @@ class CookieGates:
         else:
             comes_back = hops > 1 or _detour(chain.url, response) is not None
             # ASP.NET tests for cookies in the query. Other sites send strangers to their door.
-            comes_back |= _path(chain.url) in (_path(url), "/") or _names(chain.url, url)
+            comes_back |= _path(chain.url) in (_path(url), "/") or carries(chain.url, url)
         return offered if comes_back else {}, response
 
     async def _by_the_entrance(self, gates: _OriginGates, request: Request) -> Response | None:
@@ -240,11 +239,6 @@ def _is_refusal(response: Response) -> bool:
 
 def _cookies_of(response: Response) -> dict[str, str]:
     return cookies_set_by(response, in_scripts=_is_stub(response))
-
-
-def _names(target: str, url: str) -> bool:
-    """Whether `target` carries `url` in its query, to come back to."""
-    return unquote(target_of(url)) in unquote(unquote(target.partition("?")[2]))
 
 
 def _path(url: str) -> str:

@@ -1,12 +1,13 @@
 """Pages with nothing of their own and nothing to show: empty lists, and the pages of a trap."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
 from crawler.site.families import family_of, section_of
 from crawler.site.noise import Noise
+from crawler.site.template import shared_links
 from crawler.store import links, traps
 from crawler.store.contents import PageKind
 from crawler.store.database import Database
@@ -50,7 +51,8 @@ def empty_pages(
         id: [to for to in targets if standing[to] == Standing.IN and to not in template_links]
         for id, targets in links.of(db, bare)
     }
-    sidebars = _sidebars(in_trap, shown)
+    by_trap = ((pattern, shown[id]) for id, pattern in in_trap.items())
+    sidebars = shared_links(by_trap, _LEAST_FOR_A_SIDEBAR)
     lists = {page.id for page in pages if page.kind == PageKind.TEASERS} - bare.keys()
     for id, targets in shown.items():
         sidebar = sidebars.get(in_trap.get(id, ""), set())
@@ -86,19 +88,6 @@ def empty_pages(
             yield id, Verdict(Reason.EMPTY, families[id])
 
 
-def _sidebars(in_trap: dict[int, str], shown: dict[int, list[int]]) -> dict[str, set[int]]:
-    """What most pages of each trap link to."""
-    counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    for id, pattern in in_trap.items():
-        counts[pattern].update(shown[id])
-    sizes = Counter(in_trap.values())
-    return {
-        pattern: {id for id, count in linked.items() if 2 * count > sizes[pattern]}
-        for pattern, linked in counts.items()
-        if sizes[pattern] >= _LEAST_FOR_A_SIDEBAR
-    }
-
-
 def _last_pages(
     bare: dict[int, PageOutline],
     in_trap: dict[int, str],
@@ -107,9 +96,10 @@ def _last_pages(
     lists: set[int],
 ) -> set[int]:
     """What looks like a sidebar may be a list's last page, repeated for ever. One is kept."""
+    repeated = {name: {to for to in ids if to not in bare} for name, ids in sidebars.items()}
     first: dict[str, PageOutline | None] = {}
     for id in sorted(in_trap, key=lambda id: (len(bare[id].url), bare[id].url)):
-        items = {to for to in sidebars.get(in_trap[id], ()) if to not in bare}
+        items = repeated.get(in_trap[id])
         if items and items.issubset(shown[id]):
             first.setdefault(in_trap[id], bare[id])
             if id in lists or bare[id].kind in _TELLING:

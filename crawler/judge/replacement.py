@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 from operator import or_
 
 from crawler.page import blocks
-from crawler.page.blocks import Block
+from crawler.page.blocks import Block, text_length
 from crawler.page.unavailable import Unavailable
 from crawler.reasons import Reason
 from crawler.store.stand_ins import CODE, Shown
@@ -66,8 +66,8 @@ class Replacement:
         whole = self._now.length or 0
         if not self._is_comparable:
             return whole
-        kept = max(0, (self._before.length or 0) - _length(self._lost))
-        return min(whole, kept + _length(self._gained))
+        kept = max(0, (self._before.length or 0) - text_length(self._lost))
+        return min(whole, kept + text_length(self._gained))
 
     @property
     def likeness(self) -> int | None:
@@ -96,7 +96,8 @@ class Replacement:
             is_alone = not now.links and (now.says_unavailable == Unavailable.YES or not now.blocks)
             return is_alone or is_notice(now)
         if before.detail == CODE and not self._is_retitled:
-            return self.length < NEAR_EMPTY and _length(self._gained) <= 2 * _length(self._lost)
+            gained, lost = text_length(self._gained), text_length(self._lost)
+            return self.length < NEAR_EMPTY and gained <= 2 * lost
         if now.reason == Reason.APP_SHELL != before.reason and self._has_shrunk:
             return True
         signs = self._is_retitled + self._has_shrunk + self._is_stripped
@@ -119,7 +120,3 @@ class Replacement:
 def _only_in(page: list[Block], other: list[Block]) -> list[Block]:
     exact = {block.exact for block in other}
     return [block for block in page if block.exact not in exact]
-
-
-def _length(page: list[Block]) -> int:
-    return sum(block.length for block in page if not block.flags & blocks.TITLE)

@@ -31,6 +31,15 @@ class Block(NamedTuple):
     flags: int
     texts: int
 
+    @property
+    def is_prose(self) -> bool:
+        return self.flags & (LONG | TEASERS) == LONG
+
+
+def text_length(blocks: Iterable[Block]) -> int:
+    """Without the title."""
+    return sum(block.length for block in blocks if not block.flags & TITLE)
+
 
 def pack(blocks: Iterable[Block]) -> bytes:
     return b"".join(starmap(_LAYOUT.pack, blocks))

@@ -65,7 +65,10 @@ class Content:
 
     @property
     def length(self) -> int:
-        return sum(block.length for block in self.blocks if not block.flags & blocks.TITLE)
+        return blocks.text_length(self.blocks)
+
+    def by_slot(self) -> dict[int, tuple[Block, list[str]]]:
+        return {b.slot: (b, texts) for b, texts in zip(self.blocks, self.texts, strict=True)}
 
 
 class Texts:

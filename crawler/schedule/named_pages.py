@@ -1,7 +1,6 @@
 """`push --url`: the pages that the owner names are listed first, if they are not yet."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from crawler.api import crawl
 from crawler.config.keys import PushKeys
@@ -10,7 +9,7 @@ from crawler.config.settings import SiteSettings
 from crawler.errors import SitecombError, UsageError
 from crawler.hashing import url_key
 from crawler.i18n import _
-from crawler.store import metadata, pages, push_marks, results
+from crawler.store import evidence, metadata, pages, push_marks
 from crawler.store import plan as plans
 from crawler.store.baidu_queue import BaiduQueue
 from crawler.store.database import Database
@@ -86,7 +85,7 @@ def _refusal(db: Database, url: str) -> str | None:
     if queue.is_listed(url_key(url)):
         return None
     why = _("not listed")
-    with suppress(LookupError):
-        reason, detail = results.verdict_of(db, queue.profile, pages.id_of(db, url) or 0)
+    if verdict := evidence.verdict_of(db, queue.profile, pages.id_of(db, url)):
+        reason, detail = verdict
         why = reason.label + (f" ({detail})" if detail else "")
     return _("{url} was not pushed: {why}.").format(url=url, why=why)

@@ -15,7 +15,7 @@ from crawler.site.edits import Edits, Revision
 from crawler.site.families import family_of
 from crawler.site.kinds import OwnContent
 from crawler.site.noise import Noise
-from crawler.site.template import SUBSTANTIAL, SampledPage, Template
+from crawler.site.template import SUBSTANTIAL, SampledPage, Template, shared_links
 from crawler.store import contents, links, metadata, second_looks
 from crawler.store.contents import Assessment, PageKind, StoredPage
 from crawler.store.database import Database
@@ -65,7 +65,10 @@ class SiteModel:
         for slot in self._edits.restless - restless.keys():
             logger.debug("The slot %s changes by itself", self._slot_name(slot))
         self._unlistable = contents.unlistable(db)
-        self._family_links = _family_links(stored, sample)
+        families = (family_of(page.url) for page in stored)
+        linked = zip(families, (page.links for page in sample), strict=True)
+        self._family_links = shared_links(linked, _LEAST_VOTES)
+        """The menus of each family."""
         self._article_shares = self._vote(stored, sample)
 
     def assess(self, page: StoredPage) -> Assessment:
@@ -151,20 +154,6 @@ class SiteModel:
         targets = set(links.unpack(page.links))
         targets -= self._family_links.get(family_of(page.url), set())
         return len(targets - self._template.links - self._unlistable)
-
-
-def _family_links(stored: list[StoredPage], sample: list[SampledPage]) -> dict[str, set[int]]:
-    """What most pages of each family link to: its own menus."""
-    families = [family_of(page.url) for page in stored]
-    sizes = Counter(families)
-    counts = {family: Counter[int]() for family, size in sizes.items() if size >= _LEAST_VOTES}
-    for family, page in zip(families, sample, strict=True):
-        if family in counts:
-            counts[family].update(page.links)
-    return {
-        family: {id for id, count in linked.items() if 2 * count > sizes[family]}
-        for family, linked in counts.items()
-    }
 
 
 def _revisions(db: Database) -> Iterator[Revision]:

@@ -37,10 +37,7 @@ class Noise:
 
 def noisy_slots(first: Page, second: Page) -> frozenset[int] | None:
     """The slots that differ. None if the second is another kind of page."""
-    before, after = (
-        {block.slot: (block, texts) for block, texts in zip(c.blocks, c.texts, strict=True)}
-        for c in (first.content, second.content)
-    )
+    before, after = first.content.by_slot(), second.content.by_slot()
     if 2 * len(before.keys() & after.keys()) < len(before.keys() | after.keys()):
         return None
     noisy = set(before.keys() ^ after.keys())

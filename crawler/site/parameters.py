@@ -164,8 +164,7 @@ def are_same(parameter: Parameter, longer: Look, before: Look, after: Look) -> b
     looks = (longer, before, after)
     if not _within_noise(*(look.links for look in looks), is_random=True):
         return False
-    contents = [look.page.content for look in looks]
-    by_slot = [{b.slot: (b, t) for b, t in zip(c.blocks, c.texts, strict=True)} for c in contents]
+    by_slot = [look.page.content.by_slot() for look in looks]
     for slot in set().union(*by_slot):
         found = [slots.get(slot) for slots in by_slot]
         own, *twins = (shown and shown[0].exact for shown in found)

@@ -1,6 +1,7 @@
 """What many pages of a site share, and so is no page's own."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from crawler.page import blocks
@@ -57,7 +58,7 @@ class Template:
         for page in pages:
             signs = {(block.slot, block.masked) for block in page.blocks if block.flags & _SIGNS}
             own = [b for b in self.own(page.blocks) if not b.flags & _SIGNS] if signs else []
-            has_prose = any(b.flags & (blocks.LONG | blocks.TEASERS) == blocks.LONG for b in own)
+            has_prose = any(b.is_prose for b in own)
             votes.update(dict.fromkeys(signs, _VOTES_OF_PROSE if has_prose else int(bool(own))))
         least = min(_VOTES_FOR_A_SIGN, max(2, len(pages) - 1))
         return {sign for sign, count in votes.items() if count >= least}
@@ -80,6 +81,20 @@ class Template:
             if block.flags & _SIGNS and (block.slot, block.masked) not in self._idle_signs:
                 signs |= 0 if block.flags & blocks.TEASERS else block.flags
         return signs & _SIGNS
+
+
+def shared_links(pages: Iterable[tuple[str, Iterable[int]]], least: int) -> dict[str, set[int]]:
+    """What most pages link to, in each group of at least `least`. Each page names its group."""
+    sizes: Counter[str] = Counter()
+    counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for group, links in pages:
+        sizes[group] += 1
+        counts[group].update(links)
+    return {
+        group: {id for id, count in linked.items() if 2 * count > sizes[group]}
+        for group, linked in counts.items()
+        if sizes[group] >= least
+    }
 
 
 def _identity(page: list[Block]) -> tuple[int, ...]:

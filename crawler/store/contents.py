@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from crawler.chunks import chunks
 from crawler.store.database import Database
+from crawler.store.runs import LAST_DONE
 
 
 class PageKind(StrEnum):
@@ -125,7 +126,7 @@ def accept(db: Database) -> None:
 
 
 def first_unpublished_run(db: Database) -> int:
-    return int(db.value("SELECT coalesce(max(id), 0) + 1 FROM runs WHERE status = 'done'"))
+    return int(db.value(f"SELECT {LAST_DONE} + 1"))
 
 
 def name_slots(db: Database, names: Mapping[int, str]) -> None:

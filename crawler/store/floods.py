@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from crawler.reasons import Reason
 from crawler.store.database import Database
+from crawler.store.listings import QUALIFIES
 from crawler.store.pages import IS_LISTED, WAS_LISTED, Seeded
 from crawler.summary import Flood
 
@@ -18,8 +19,7 @@ class FloodPage(NamedTuple):
 
 
 def _qualifies(profiles: tuple[str, ...]) -> str:
-    one = "NOT EXISTS (SELECT 1 FROM verdicts WHERE profile = ? AND verdicts.page_id = id)"
-    return f"({' OR '.join([one] * len(profiles))})"
+    return f"({' OR '.join([QUALIFIES] * len(profiles))})"
 
 
 def new_pages(db: Database, profiles: tuple[str, ...]) -> Iterator[tuple[int, str]]:

@@ -27,6 +27,11 @@ class Rank(IntEnum):
     QUICK = -1
     NEW = 0
 
+    @classmethod
+    def of_finds(cls, quick: bool) -> "Rank":
+        """For the pages that a run turns up."""
+        return cls.QUICK if quick else cls.NEW
+
 
 class Lease(NamedTuple):
     page_id: int

@@ -1,7 +1,7 @@
 """The link graph: for each page, its targets' ids in order, as little-endian 32-bit numbers."""
 
 import struct
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 
 from crawler.chunks import chunks
 from crawler.store.database import Database
@@ -29,3 +29,8 @@ def of(db: Database, ids: Iterable[int]) -> Iterator[tuple[int, tuple[int, ...]]
 def every(db: Database) -> Iterator[tuple[int, tuple[int, ...]]]:
     for id, targets in db.stream("SELECT page_id, targets FROM links"):
         yield id, unpack(targets)
+
+
+def sources_of(db: Database, ids: Set[int]) -> list[int]:
+    """The pages that link to any of `ids`."""
+    return [id for id, targets in every(db) if not ids.isdisjoint(targets)]

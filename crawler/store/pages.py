@@ -134,6 +134,13 @@ def forget_answers(db: Database, ids: Collection[int]) -> None:
         db.execute(f"DELETE FROM {table} WHERE page_id {db.among}", db.numbers(ids))
 
 
+def read_again(db: Database, ids: Iterable[int]) -> None:
+    """Give their answers the hash of no options, so that no 304 can stand for them."""
+    for chunk in chunks(ids):
+        query = f"UPDATE answers SET options_hash = -1 WHERE page_id {db.among}"
+        db.execute(query, db.numbers(chunk))
+
+
 def forget_validators(db: Database) -> None:
     db.execute("UPDATE answers SET etag = NULL, last_modified = NULL, body_hash = NULL")
 

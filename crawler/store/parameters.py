@@ -10,7 +10,6 @@ from crawler.store.database import Database
 from crawler.urls.learned import Parameter
 
 _VERSION, _SURVEYED = "parameters_version", "parameters_surveyed"
-_NO_OPTIONS_HASH = -1
 _CHUNK = 5000
 _DROPPED_LINKS_KEPT = 1000
 _OF_PARAMETER = "scope = ? AND name = ? AND value = ?"
@@ -200,7 +199,7 @@ def hand_over(db: Database, twins: Mapping[int, int]) -> None:
 
 def replace_pages(db: Database, twins: Mapping[int, int | None]) -> None:
     """Delete pages, and turn the links to each into links to its twin, if it has one."""
-    sources = [id for id, targets in links.every(db) if not twins.keys().isdisjoint(targets)]
+    sources = links.sources_of(db, twins.keys())
     for chunk in chunks(sources):
         moved = {
             id: {new for old in targets if (new := twins.get(old, old)) and new != id}
@@ -231,10 +230,8 @@ def respell_targets(db: Database, respell: Callable[[str], str | None]) -> None:
 def take_back(db: Database, parameter: Parameter, is_in_scope: Callable[[str], bool]) -> list[int]:
     """Undo the dropping of a parameter, and return the pages whose links must be read again."""
     twins = {id for id, url in db.stream("SELECT id, url FROM pages") if is_in_scope(url)}
-    sources = [id for id, targets in links.every(db) if not twins.isdisjoint(targets)]
-    for chunk in chunks(sources):
-        query = f"UPDATE answers SET options_hash = ? WHERE page_id {db.among}"
-        db.execute(query, _NO_OPTIONS_HASH, db.numbers(chunk))
+    sources = links.sources_of(db, twins)
+    pages.read_again(db, sources)
     documents.forget_validators(db)
     # Perhaps only the dropping made these addresses. One that the site has is found again.
     made_up = db.column(

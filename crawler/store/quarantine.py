@@ -2,15 +2,13 @@
 
 from crawler.store import documents, links, pages
 from crawler.store.database import Database
-
-_NO_OPTIONS_HASH = -1
+from crawler.store.runs import LAST_DONE
 
 
 def cast(db: Database) -> None:
     """Quarantine all since the last published run, because a failed run was never guarded."""
     db.execute(
-        "UPDATE pages SET quarantined = 1 WHERE quarantined = 0 AND checked_run >"
-        " (SELECT coalesce(max(id), 0) FROM runs WHERE status = 'done')"
+        f"UPDATE pages SET quarantined = 1 WHERE quarantined = 0 AND checked_run > {LAST_DONE}"
     )
 
 
@@ -42,9 +40,9 @@ def forget_finds(db: Database, first_id: int) -> None:
     query = f"SELECT id FROM pages WHERE id >= ? AND NOT {pages.IS_LISTED}"
     if not (finds := set(db.column(query, first_id))):
         return
-    sources = [id for id, targets in links.every(db) if not finds.isdisjoint(targets)]
+    sources = links.sources_of(db, finds)
     for id, targets in links.of(db, sources):
         links.save(db, {id: set(targets) - finds})
-        db.execute("UPDATE answers SET options_hash = ? WHERE page_id = ?", _NO_OPTIONS_HASH, id)
+    pages.read_again(db, sources)
     pages.delete(db, finds)
     documents.forget_validators(db)

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from crawler.i18n import unpack
-from crawler.reasons import Reason, Verdict
+from crawler.reasons import Reason
 from crawler.store.database import Database
 
 
@@ -59,13 +58,6 @@ def has_added(db: Database, run_id: int) -> bool:
 def nothing_qualifies(db: Database, profile: str) -> bool:
     query = "SELECT (SELECT count(*) FROM pages) = count(*) FROM verdicts WHERE profile = ?"
     return bool(db.value(query, profile))
-
-
-def verdict_of(db: Database, profile: str, page_id: int) -> Verdict:
-    """Of a page that does not qualify."""
-    query = "SELECT reason, detail FROM verdicts WHERE profile = ? AND page_id = ?"
-    reason, detail = db.rows(query, profile, page_id)[0]
-    return Verdict(Reason(reason), unpack(detail))
 
 
 def keep_profiles(db: Database, profiles: tuple[str, ...]) -> None:

@@ -10,6 +10,9 @@ from crawler.i18n import pack, unpack
 from crawler.store.database import Database
 from crawler.summary import Summary
 
+LAST_DONE = "(SELECT coalesce(max(id), 0) FROM runs WHERE status = 'done')"
+"""The id of the last published run, or 0."""
+
 _KEPT = 1000
 
 

@@ -8,6 +8,7 @@ from crawler.hashing import url_key
 from crawler.store import links
 from crawler.store.database import Database, Row
 from crawler.store.pages import IS_LISTED, Seeded
+from crawler.store.runs import LAST_DONE
 
 CODE = "stand_in"
 """Begins the failure of such a page, and is the detail where it is a soft 404."""
@@ -51,10 +52,7 @@ _SUSPECTS = (
     " LEFT JOIN answers a ON a.page_id = id LEFT JOIN links ON links.page_id = id"
     " LEFT JOIN earlier_answers e ON e.page_id = id LEFT JOIN earlier_pages p ON p.page_id = id"
 )
-_UNPUBLISHED = (
-    "pages.quarantined = 0"
-    " AND checked_run > (SELECT coalesce(max(id), 0) FROM runs WHERE status = 'done')"
-)
+_UNPUBLISHED = f"pages.quarantined = 0 AND checked_run > {LAST_DONE}"
 
 
 def _shown(row: Row) -> Shown | None:

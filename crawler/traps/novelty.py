@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection
-from urllib.parse import unquote
 
 from crawler.page import blocks, masks
 from crawler.page.blocks import Block
 from crawler.page.content import Content
 from crawler.traps.figures import Figures
-from crawler.urls.site import target_of
+from crawler.urls.site import carries
 
 _PLACES = 1 << 24
 _FULL_AT = _PLACES // 4
@@ -43,10 +42,10 @@ class Novelty:
             # And an article is new, though a list has quoted it.
             unseen = self._unseen(texts, block.flags & blocks.TEASERS)
             if block.flags & blocks.PICTURE:
-                is_new |= any(not _shows_address(text, url) for text in unseen)
+                is_new |= any(not carries(text, url) for text in unseen)
             elif block.flags & blocks.TEASERS and _are_hits(texts, content.address_echoes):
                 continue
-            elif _is_prose(block, texts) or any(len(text) > masks.LONGEST for text in unseen):
+            elif _is_selection(block, texts) or any(len(text) > masks.LONGEST for text in unseen):
                 is_new = True
             else:
                 short.append((block, texts, unseen))
@@ -121,15 +120,9 @@ def _words(text: str, echoes: list[str]) -> str:
     return masks.words_of(_DIGITS.sub("", rest))
 
 
-def _is_prose(block: Block, texts: list[str]) -> bool:
+def _is_selection(block: Block, texts: list[str]) -> bool:
     """Known paragraphs, such as a contract's clauses, make a new page in a new selection."""
-    kind = block.flags & (blocks.LONG | blocks.TEASERS)
-    return kind == blocks.LONG and len(texts) > _FEW_PARAGRAPHS
-
-
-def _shows_address(picture: str, url: str) -> bool:
-    """A QR code of the page."""
-    return unquote(target_of(url)) in unquote(unquote(picture.partition("?")[2]))
+    return block.is_prose and len(texts) > _FEW_PARAGRAPHS
 
 
 def _are_hits(texts: list[str], echoes: list[str]) -> bool:

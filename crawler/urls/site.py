@@ -77,6 +77,11 @@ def target_of(url: str) -> str:
     return "/" if start < 0 else url[start:]
 
 
+def carries(address: str, url: str) -> bool:
+    """Whether the query of `address` holds `url`, as a return address or a QR code's does."""
+    return unquote(target_of(url)) in unquote(unquote(address.partition("?")[2]))
+
+
 def host_of(url: str) -> str:
     """The host, with its port unless that is the scheme's own."""
     return url.split("/", 3)[2].rpartition("@")[2]

@@ -110,22 +110,22 @@ def _opened(source: Source, result: FileResult) -> Iterator[tuple[IO[bytes], Sou
     yield io.BytesIO(body), url
 
 
-def _download(url: str) -> tuple[bytes, str]:
+def _download(start: str) -> tuple[bytes, str]:
     """The body, and the address that served it, which decides what the file may list."""
     from crawler.fetch.once import fetch_once
-    from crawler.fetch.retries import MOST_REDIRECTS, redirect_target
+    from crawler.fetch.redirects import RedirectChain
     from crawler.fetch.transport_errors import explain
 
-    for _hop in range(MOST_REDIRECTS + 1):
+    chain = RedirectChain(start)
+    for url in chain:
         response = fetch_once(url, timeout=_TIMEOUT)
         if response.status == 200 and not response.transport_error:
             return response.body, url
-        if (target := redirect_target(response, url)) is None:
+        if (target := chain.follow(response)) is None:
             raise SitecombError(explain(response, without_credentials(url)))
         if not same_host(target, url):
             message = _("It redirects to {url} on another host. Validate that address by itself.")
             raise SitecombError(message.format(url=without_credentials(target)))
-        url = target
     raise SitecombError(_("It redirects again and again. Check that it opens in a browser."))
 
 

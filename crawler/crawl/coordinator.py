@@ -40,6 +40,8 @@ from crawler.workers.processes import Standby
 
 _WALL_AFTER = 20
 """Seconds after which a site that gives only stand-ins is given up."""
+_TIME_FOR_A_FIRST_PAGE = 10
+"""Seconds past --max-time. Runs that spend it all on starting up would never get further."""
 
 
 class Coordinator:
@@ -164,7 +166,7 @@ class Coordinator:
             for name in detector.release_dead():
                 pool.drop(name)
             meter.update()
-            if time.monotonic() - self._started >= (self.options.max_time or float("inf")):
+            if self._is_out_of_time(job):
                 heartbeat.stop(Stop.MAX_TIME)
             if time.monotonic() >= look_for_wall_at:
                 look_for_wall_at = math.inf
@@ -208,6 +210,12 @@ class Coordinator:
             # From here on nobody else can commit.
             with suppress(SitecombError):
                 job.session.commit(partial(_dismiss_all_but, db, plan.coordinator))
+
+    def _is_out_of_time(self, job: Job) -> bool:
+        overdue = time.monotonic() - self._started - (self.options.max_time or math.inf)
+        if not 0 <= overdue < _TIME_FOR_A_FIRST_PAGE:
+            return overdue >= 0
+        return runs.tally(job.db, job.plan.run_id).requests > 0
 
     def _pool(self, job: Job) -> Pool:
         if not self.options.nodes:

@@ -174,6 +174,14 @@ def test_max_time_is_continued_past_quick_runs(site, crawl):
     assert not crawl(1).resumed
 
 
+def test_a_run_that_is_out_of_time_at_once_still_gets_further(site, crawl):
+    site.routes = articles(400, delay=0.05)
+    assert crawl(max_time=0.001).stopped == "max_time"
+    first = crawl.listed()
+    crawl(1, max_time=0.001)
+    assert first < crawl.listed()
+
+
 @pytest.mark.parametrize("quick", [False, True])
 def test_state_does_not_grow_with_churning_links(site, crawl, quick):
     def home(_visit):

@@ -48,8 +48,14 @@ class Soft404Probe:
             # The start page may have answered 304, so what was found before must do.
             if known and is_home_known and known.matches(page, url):
                 return known
-            other_url, response = await self._request(before + made_up_name() + after, root)
-            found = Soft404.of(page, url, page_of(response, other_url) or page, other_url)
+            pages = [(url, page)]
+            for _more in range(2):
+                other_url, response = await self._request(before + made_up_name() + after, root)
+                if other := page_of(response, other_url):
+                    pages.append((other_url, other))
+                # Two draws of random links are too few to tell how many there are.
+                if not (found := Soft404.of(pages)).random_links:
+                    break
             # An unknown address may be sent on to a real page: a home view, a channel, an article.
             is_echo = url == address if response.rendered else name in url
             is_error = says_gone(page.content) or _ERROR_ADDRESS.search(target_of(url))

@@ -161,7 +161,8 @@ class Recorder:
             if item.is_first_read:
                 link_ids = frozenset(targets[id] if barren else ())
                 weight = item.cost, item.is_wasted
-                first_reads.append(FirstRead(id, item.lease.url, barren, *weight, link_ids))
+                title = answers[id].title or ""
+                first_reads.append(FirstRead(id, item.lease.url, title, barren, *weight, link_ids))
         traps.set_finders(db, finders)
         found_together = (
             [url for url in item.link_urls if url in new_ids]

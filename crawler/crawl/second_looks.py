@@ -10,6 +10,7 @@ from crawler.crawl.fetcher import Fetcher
 from crawler.crawl.observation import Observation, page_of
 from crawler.fetch.messages import Request
 from crawler.page.model import Page
+from crawler.page.random_links import count_random
 from crawler.site.families import family_of
 from crawler.site.noise import Noise, main_slot, noisy_slots
 from crawler.store import second_looks
@@ -75,9 +76,7 @@ class SecondLooks:
     async def take(self) -> None:
         while self.due:
             family, (request, first) = self.due.popitem()
-            url, response = request.url, await self._fetcher.once(request)
-            second = page_of(response, url, selectors=self._rules.selectors(url))
-            second = first if response.status == 304 else second
+            second = await self._again(request, first)
             if second is None or (noisy := noisy_slots(first, second)) is None:
                 continue
             # One page may have been edited just now, or be the site's "random article".
@@ -85,11 +84,19 @@ class SecondLooks:
                 self._unconfirmed.add(family)
                 self._tried.discard(family)
                 continue
-            # Twice, because two draws from a small pool may share some links by chance.
-            random_links = 2 * len(self._pages_linked(first) - self._pages_linked(second))
-            look = SecondLook(noisy, random_links, int(time.time()))
+            draws = [self._pages_linked(first), self._pages_linked(second)]
+            # Two draws of random links are too few to tell how many there are.
+            if count_random(draws) and (third := await self._again(request, first)):
+                draws.append(self._pages_linked(third))
+            look = SecondLook(noisy, count_random(draws), int(time.time()))
             logger.debug("At each request %s changes %d slots", family, len(look.noisy_slots))
             self.noise = Noise(self._session.commit(partial(self._save, family, look)))
+
+    async def _again(self, request: Request, first: Page) -> Page | None:
+        url, response = request.url, await self._fetcher.once(request)
+        if response.status == 304:
+            return first
+        return page_of(response, url, selectors=self._rules.selectors(url))
 
     def _pages_linked(self, page: Page) -> set[str]:
         urls = filter(None, (resolve(href, page.base, page.encoding) for href in set(page.hrefs)))

@@ -6,10 +6,10 @@ from collections.abc import Container, Iterator
 from itertools import chain, groupby
 
 from crawler.judge.standing import Standing
-from crawler.judge.views import address_pieces
 from crawler.page.masks import undated
 from crawler.reasons import Reason, Verdict
 from crawler.site.families import family_of
+from crawler.site.filters import address_pieces
 from crawler.site.noise import Noise
 from crawler.site.template import SUBSTANTIAL
 from crawler.store import links, verdicts

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
 from crawler.site.families import family_of, section_of
+from crawler.site.filters import address_pieces, is_page_number
 from crawler.site.noise import Noise
 from crawler.site.template import shared_links
 from crawler.store import links, traps
@@ -86,6 +87,27 @@ def empty_pages(
                 yield id, Verdict(Reason.EMPTY, families[id])
         elif of_lists[families[id]] > 1 and not shown[id]:
             yield id, Verdict(Reason.EMPTY, families[id])
+
+
+def recombined_lists(
+    db: Database, pages: list[PageOutline], standing: bytearray, template_links: frozenset[int]
+) -> Iterator[tuple[int, Verdict]]:
+    """A trap's lists that show only what its shorter addresses do, and that only it links to.
+
+    Later pages of a list stay, since those of two tags may well hold the same posts.
+    """
+    confirmed = set(traps.confirmed(db))
+    inside = {page.id: page for page in pages if confirmed and family_of(page.url) in confirmed}
+    targets, shown, suspects = dict(links.of(db, inside)), set[int](), set[int]()
+    for page in sorted(inside.values(), key=lambda page: (len(page.url), page.url)):
+        linked = set(targets.get(page.id, ())) - template_links
+        items = {to for to in linked if standing[to] == Standing.IN and to not in inside}
+        is_later_page = any(map(is_page_number, address_pieces(page.url)))
+        if page.says_little and items and items <= shown and not (is_later_page or page.is_named):
+            suspects.add(page.id)
+        shown |= items
+    for id in _unvouched(db, suspects, standing, set(inside)):
+        yield id, Verdict(Reason.TRAP, family_of(inside[id].url))
 
 
 def _last_pages(

@@ -10,7 +10,7 @@ from crawler.config.options import CrawlOptions
 from crawler.exporters.profiles import PROFILES
 from crawler.judge.canonicals import Canonicals
 from crawler.judge.duplicates import duplicates
-from crawler.judge.empty import empty_pages
+from crawler.judge.empty import empty_pages, recombined_lists
 from crawler.judge.standing import Standing
 from crawler.judge.url_filter import UrlFilter
 from crawler.judge.views import list_views, print_views, profiles, search_results
@@ -86,6 +86,7 @@ class Judge:
         self._exclude_unvouched(
             list_views(db, outlines, standing, shared, pages.title_of(db, start_id))
         )
+        self._exclude_unvouched(recombined_lists(db, outlines, standing, shared))
         self._exclude_unvouched(print_views(db, standing))
         self._exclude_unvouched(profiles(db))
 

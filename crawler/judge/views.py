@@ -9,28 +9,17 @@ from typing import NamedTuple
 from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
 from crawler.site.families import family_of
+from crawler.site.filters import ENDING, Pieces, address_pieces, is_page_number, plain_title
 from crawler.store import links, verdicts
 from crawler.store.contents import PageKind
 from crawler.store.database import Database
 from crawler.store.verdicts import PageOutline
-from crawler.urls.site import origin_of, target_of
+from crawler.urls.site import target_of
 
-_Pieces = tuple[str, ...]
-
-_PAGE_NUMBER = re.compile(
-    r"(?:(?:[a-z_]*page(?!_?size)[a-z_]*|p|pn|pg|st|start|offset)[=/_-]?)?\d+|(?:cursor|after)=.*",
-    re.IGNORECASE,
-)
 _ORDER = re.compile(r"sort|order|filter|\b(?:by|dir|view|mode|limit|per_?page|page_?size)\b", re.I)
-_PIECE = re.compile(r"(?:page[ds]?|p)/\d+|[^/?&]+", re.IGNORECASE)
-_NUMBER_FIELD = re.compile(r"[-_](?=\d+(?:[-_]|\Z))")
-_SAYS_NOTHING = re.compile(r"0|index|default|[^=]*=(?:0|all)?|(?:page[ds]?|p)[=/]1", re.IGNORECASE)
-_ENDING = re.compile(r"\.(?:s?html?|php|aspx?|jsp)\b")
-_PAGE_IN_TITLE = re.compile(r"第\s*\d+\s*页|\bpage \d+(?: of \d+)?|[\W_]+", re.IGNORECASE)
 _PRINT = re.compile(
     r"[/?&=_.-](?:do)?print(?:able|er-?friendly|page|view|version)?(?:[/?&=_.-]|\Z)", re.I
 )
-_LEAST_CODED = 3
 _MOST_PIECES = 12
 _FEW = 3
 _TITLE_PARTS = re.compile(r"\s[-–—]\s|[|_]")
@@ -59,9 +48,10 @@ def list_views(
 
     `pages` may hold duplicates, since a list's views may build on any of its addresses.
     """
+    site_title = plain_title(site_title)
     pages = sorted(pages, key=lambda page: (len(page.url), page.url))
     pieces = {page.id: address_pieces(page.url) for page in pages}
-    by_address: dict[_Pieces, PageOutline] = {}
+    by_address: dict[Pieces, PageOutline] = {}
     for page in pages:
         by_address.setdefault(_key(pieces[page.id]), page)
     groups: defaultdict[str, list[_Member]] = defaultdict(list)
@@ -69,7 +59,7 @@ def list_views(
         if standing[page.id] == Standing.IN:
             base = _base(page, pieces[page.id], by_address) or page
             filters = _filters(pieces[page.id], pieces[base.id])
-            groups[_plain(base.title)].append(_Member(filters, page, base))
+            groups[plain_title(base.title)].append(_Member(filters, page, base))
     for title, members in groups.items():
         if not any(member.filters for member in members):
             continue
@@ -83,7 +73,7 @@ def list_views(
             added = " ".join(piece for piece in pieces[page.id] if piece not in pieces[base.id])
             # Without a word for it, a view must show the same list, under a title that tells.
             is_view = filters > 1 or bool(_ORDER.search(added))
-            is_view |= bool(items) and _says_no_more(page, base) and title != _plain(site_title)
+            is_view |= bool(items) and _says_no_more(page, base) and title != site_title
             if filters and is_view and items <= shown and not page.is_named:
                 yield page.id, Verdict(Reason.VIEW, base.url)
             shown |= items
@@ -127,7 +117,7 @@ def _headline(title: str) -> str:
 
 
 def _names_in(url: str) -> list[str]:
-    return re.findall(r"\d+|[^\W\d_]+", _ENDING.sub("", target_of(url)))
+    return re.findall(r"\d+|[^\W\d_]+", ENDING.sub("", target_of(url)))
 
 
 def _name_of(url: str) -> str:
@@ -136,29 +126,12 @@ def _name_of(url: str) -> str:
     return max(filter(str.isdigit, names), key=len, default=names[-1] if names else "")
 
 
-def address_pieces(url: str) -> _Pieces:
-    """The host, then each folder, number and parameter that chooses something."""
-    found = [origin_of(url)]
-    for piece in _PIECE.findall(_ENDING.sub("", target_of(url))):
-        found += [piece] if "=" in piece else _fields(piece)
-    return tuple(piece for piece in found if not _SAYS_NOTHING.fullmatch(piece))
-
-
-def _fields(segment: str) -> list[str]:
-    """In `list-3-0-2-1`, each number but the page's is a filter that its place names."""
-    name, *numbers = _NUMBER_FIELD.split(segment)
-    if len(numbers) < _LEAST_CODED:
-        return [name, *numbers]
-    *filters, page = numbers
-    return [name, *(f"f{at}={value}" for at, value in enumerate(filters)), f"page={page}"]
-
-
-def _key(pieces: _Pieces) -> _Pieces:
+def _key(pieces: Pieces) -> Pieces:
     return tuple(sorted(pieces))
 
 
 def _base(
-    page: PageOutline, pieces: _Pieces, by_address: dict[_Pieces, PageOutline]
+    page: PageOutline, pieces: Pieces, by_address: dict[Pieces, PageOutline]
 ) -> PageOutline | None:
     """The list with the shortest address of which this one may be a view."""
     if len(pieces) > _MOST_PIECES:
@@ -173,13 +146,13 @@ def _base(
         if len(each) >= shortest and (parent := by_address.get(_key(each)))
     ]
     for parent in parents:
-        if _plain(parent.title) == _plain(page.title):
+        if plain_title(parent.title) == plain_title(page.title):
             return parent
     # Two filters that each have a list of their own make no third topic, whatever the title.
     filtered = [
         each
         for each, piece in zip(without_one, pieces[1:], strict=True)
-        if _key(each) in by_address and not _PAGE_NUMBER.fullmatch(piece)
+        if _key(each) in by_address and not is_page_number(piece)
     ]
     for one, other in combinations(filtered if page.kind != PageKind.TEXT else (), 2):
         if base := by_address.get(_key(tuple(piece for piece in one if piece in other))):
@@ -187,16 +160,12 @@ def _base(
     return None
 
 
-def _plain(title: str) -> str:
-    return _PAGE_IN_TITLE.sub("", title)
-
-
 def _says_no_more(page: PageOutline, parent: PageOutline) -> bool:
     return page.kind != PageKind.TEXT or page.sketch == parent.sketch
 
 
-def _filters(pieces: _Pieces, base: _Pieces) -> int:
+def _filters(pieces: Pieces, base: Pieces) -> int:
     added = [piece for piece in pieces if piece not in base]
     if any(piece.startswith(("lang=", "language=", "locale=", "hl=")) for piece in added):
         return 0
-    return sum(not _PAGE_NUMBER.fullmatch(piece) for piece in added)
+    return sum(not is_page_number(piece) for piece in added)

@@ -2,12 +2,14 @@
 
 import json
 import re
+from itertools import permutations
 from typing import NamedTuple, Self
 from zlib import crc32
 
 from crawler.page import blocks, masks
 from crawler.page.content import Content
 from crawler.page.model import Page
+from crawler.page.random_links import count_random
 from crawler.urls.site import target_of
 
 LONGEST_NOTICE = 200
@@ -16,7 +18,7 @@ _TOKEN = re.compile(r"(?:sid|sessid|sessionid|token|nonce|formhash)=\w+|=(?:http
 
 
 class Soft404(NamedTuple):
-    """What the answers to two made-up addresses have in common."""
+    """What the answers to made-up addresses have in common."""
 
     steady: list[tuple[int, int, int]]
     """The slot and both hashes of each block that they share."""
@@ -26,16 +28,18 @@ class Soft404(NamedTuple):
     random_links: int
 
     @classmethod
-    def of(cls, page: Page, url: str, other: Page, other_url: str) -> Self:
-        ours, theirs = ([_hashes(b) for b in each.content.blocks] for each in (page, other))
-        varying = {one[0] for one in ours if not _is_among(one, theirs)}
-        varying |= {one[0] for one in theirs if not _is_among(one, ours)}
-        steady = [one for one in ours if one[0] not in varying]
-        links, other_links = _links(page, url), _links(other, other_url)
-        # Two draws from a small pool may share some links by chance.
-        return cls(
-            steady, sorted(varying), sorted(links & other_links), 2 * len(links - other_links)
-        )
+    def of(cls, pages: list[tuple[str, Page]]) -> Self:
+        """Each page comes with its address."""
+        hashes = [[_hashes(block) for block in page.content.blocks] for _url, page in pages]
+        varying = {
+            one[0]
+            for ours, theirs in permutations(hashes, 2)
+            for one in ours
+            if not _is_among(one, theirs)
+        }
+        steady = [one for one in hashes[0] if one[0] not in varying]
+        links = [_links(page, url) for url, page in pages]
+        return cls(steady, sorted(varying), sorted(set.intersection(*links)), count_random(links))
 
     def matches(self, page: Page, url: str) -> bool:
         own = [b for b in page.content.blocks if _hashes(b)[0] not in self.varying]

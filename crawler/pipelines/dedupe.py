@@ -48,8 +48,11 @@ class DedupePipeline(Pipeline):
         is_new, is_form = page is None, False
         if page and not is_unlistable:
             job.second_looks.consider(item, page)
-            noise = job.second_looks.noise.slots(lease.url, page.content.blocks)
-            is_new = job.novelty.is_new(lease.url, page.title, page.content, noise)
+            ignored = job.second_looks.noise.slots(lease.url, page.content.blocks)
+            if job.traps.watch.may_skip(lease.url, is_answered=False):
+                # On a later night this process has not read the pages that a trap's lists quote.
+                ignored |= job.novelty.quoting_slots(page.content)
+            is_new = job.novelty.is_new(lease.url, page.title, page.content, ignored)
             is_form = job.novelty.is_sign_in(page.content, is_new)
             # The canonical of a page with text of its own may yet prove to be a mistake.
             is_unlistable = bool(answer.target) and not is_new

@@ -49,6 +49,11 @@ def template_links(db: Database) -> frozenset[int]:
     return frozenset(metadata.get(db, "template_links") or ())
 
 
+def teaser_slots(db: Database) -> frozenset[int]:
+    """Where lists quote the pages that they link to."""
+    return frozenset(metadata.get(db, "teaser_slots") or ())
+
+
 class SiteModel:
     def __init__(self, db: Database, start_id: int) -> None:
         self._start_id, now = start_id, int(time.time())
@@ -60,6 +65,7 @@ class SiteModel:
         sample = [SampledPage(self._steady(page)[0], links.unpack(page.links)) for page in stored]
         self._template = Template(sample, self._blocks_of(db, start_id))
         metadata.put(db, "template_links", sorted(self._template.links))
+        metadata.put(db, "teaser_slots", sorted(self._template.teaser_slots))
         self._edits = Edits(self._template, _revisions(db), self._slot_name)
         contents.mark_restless(db, self._edits.restless, now)
         for slot in self._edits.restless - restless.keys():

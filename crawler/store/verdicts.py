@@ -8,7 +8,8 @@ from crawler.reasons import Reason, Verdict
 from crawler.store.database import Database
 from crawler.store.pages import IS_LISTED, Seeded
 
-_IS_THIN = "(coalesce(barren, '') = 'repeat' AND text_length < 50)"
+_IS_SHORT = "text_length < 50"
+_IS_THIN = f"(coalesce(barren, '') = 'repeat' AND {_IS_SHORT})"
 _WITH_LISTING = "LEFT JOIN listings ON profile = ? AND listings.page_id = id"
 
 
@@ -54,6 +55,8 @@ class PageOutline(NamedTuple):
     """It is the start page, a seed, or in the site's own sitemap."""
     is_thin: bool
     """It has little text, and none of that was new to the crawl."""
+    says_little: bool
+    """It has little text, or none that was new to the crawl."""
 
 
 class EarlierCopy(NamedTuple):
@@ -123,7 +126,7 @@ def outlines_like(
 def _outlines(db: Database, which: str, *values: str) -> Iterator[PageOutline]:
     rows = db.stream(
         f"SELECT id, url, title, kind, sketch, seeded <> {Seeded.NO} OR sitemap_id IS NOT NULL,"
-        f" {_IS_THIN} FROM answers JOIN pages ON id = page_id"
+        f" {_IS_THIN}, barren IS NOT NULL OR {_IS_SHORT} FROM answers JOIN pages ON id = page_id"
         f" WHERE kind IS NOT NULL AND fingerprint IS NOT NULL AND {which}",
         *values,
     )

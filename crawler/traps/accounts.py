@@ -10,6 +10,7 @@ from crawler.site.families import family_of, is_next_page
 from crawler.store import links, traps
 from crawler.store.database import Database
 from crawler.store.traps import Barren, Skippable, Yield
+from crawler.traps.shown import ShownLinks
 from crawler.traps.watch import COST_OF_A_COPY, LEAST_SAMPLE, NEVER_SAMPLED, TrapWatch, patterns_of
 
 logger = logging.getLogger(__name__)
@@ -19,12 +20,13 @@ _LIST_OF_ITS_OWN = 3
 _DECAY = 0.95
 _AN_INDEX = 6
 _DEEPEST_CREDIT = 3
-_MOST_SHOWN = 300_000
+_MOST_FAMILIES = 50_000
 
 
 class FirstRead(NamedTuple):
     id: int
     url: str
+    title: str
     barren: str | None
     cost: int
     is_wasted: bool
@@ -41,21 +43,21 @@ class TrapAccounts:
     ) -> None:
         self._db, self._random_links, self._is_allowed = db, random_links, is_allowed
         self.watch = TrapWatch(traps.poor_yields(db, LEAST_SAMPLE), run_id)
-        self._shown: dict[str, set[int]] = {}
-        """What the barren pages of each family link to."""
+        self._shown = ShownLinks()
         self._usual: dict[str, float] = {}
 
     def leading(self, pages: list[FirstRead]) -> set[int]:
-        """The barren pages that link to real ones which their family has not shown before."""
-        if sum(map(len, self._shown.values())) > _MOST_SHOWN:
-            self._shown, self._usual = {}, {}
+        """The barren pages that link to real ones which like pages have not shown before."""
+        if len(self._usual) > _MOST_FAMILIES:
+            self._usual = {}
         unshown, is_first = {}, {}
-        for page in pages:
+        # A list goes before its views, whichever answered first.
+        for page in sorted(pages, key=lambda page: len(page.url)):
             if page.barren and page.cost < COST_OF_A_COPY:
-                shown = self._shown.setdefault(family_of(page.url), set())
-                is_first[page.id] = not shown
-                unshown[page] = set(page.links) - shown
-                shown.update(page.links)
+                is_first[page.id] = not self._shown.knows(page.url)
+                unshown[page] = self._shown.add(
+                    page.url, page.title, page.links, not page.is_wasted
+                )
         if not (wanted := set().union(*unshown.values())):
             return set()
         promising = {

@@ -23,7 +23,8 @@ _DIGITS = re.compile(r"\d+")
 class Novelty:
     """Texts are remembered by their hash in a table of fixed size, which is emptied when full."""
 
-    def __init__(self) -> None:
+    def __init__(self, teaser_slots: Collection[int] = ()) -> None:
+        self._teaser_slots = set(teaser_slots)
         self._seen = bytearray(_PLACES)
         self._count = 0
         self._bodies: set[int] = set()
@@ -31,12 +32,13 @@ class Novelty:
         self._passwords: dict[int, int] = {}
         """How many new pages had a password field in each slot."""
 
-    def is_new(self, url: str, title: str, content: Content, noise: Collection[int]) -> bool:
+    def is_new(self, url: str, title: str, content: Content, ignored: Collection[int]) -> bool:
+        """The slots in `ignored` do not count."""
         if self._count > _FULL_AT:
             self._seen, self._count = bytearray(_PLACES), 0
         is_new, short = False, []
         for block, texts in zip(content.blocks, content.texts, strict=True):
-            if block.slot in noise or not self._add(block.exact):
+            if block.slot in ignored or not self._add(block.exact):
                 continue
             # A list in another order or with another filter has other blocks, but the same texts.
             # And an article is new, though a list has quoted it.
@@ -50,6 +52,11 @@ class Novelty:
             else:
                 short.append((block, texts, unseen))
         return is_new or self._has_new_words(url, title, content, short)
+
+    def quoting_slots(self, content: Content) -> set[int]:
+        """The slots in which lists have quoted other pages. A list of one does not show it."""
+        self._teaser_slots.update(b.slot for b in content.blocks if b.flags & blocks.TEASERS)
+        return self._teaser_slots.intersection(block.slot for block in content.blocks)
 
     def is_copy(self, body_hash: int) -> bool:
         """Kept apart from the table, whose chance hits would charge a long list for copies."""
@@ -75,6 +82,7 @@ class Novelty:
         short: list[tuple[Block, list[str], list[str]]],
     ) -> bool:
         echoes = content.address_echoes + masks.title_echoes(title)
+        in_title = _words(title, content.address_echoes)
         figures, is_new = [], False
         for block, texts, unseen in short:
             if block.flags & blocks.TITLE:
@@ -82,13 +90,13 @@ class Novelty:
             role = block.flags & blocks.TEASERS
             for text in unseen:
                 words = _words(text, echoes)
-                is_new |= bool(words) and self._add(hash((words, role)))
+                is_new |= words not in in_title and self._add(hash((words, role)))
             if not role:
                 # Prose that was seen before holds no new figures.
                 figures += [text for text in texts if len(text) <= _LONGEST_FIGURE]
         # The titles of combined filters are put together from the same few names.
-        words = _words(title, content.address_echoes)
-        pieces = [words[at : at + 3] for at in range(len(words) - 2)] or [words] * bool(words)
+        pieces = [in_title[at : at + 3] for at in range(len(in_title) - 2)]
+        pieces = pieces or [in_title] * bool(in_title)
         has_new_title = len(self._unseen(pieces, 1)) > _NEW_SHARE_OF_A_TITLE * len(pieces)
         if is_new:
             return True
@@ -126,6 +134,8 @@ def _is_selection(block: Block, texts: list[str]) -> bool:
 
 
 def _are_hits(texts: list[str], echoes: list[str]) -> bool:
-    """The snippets of a search all quote the words in its address."""
+    """A search's snippets all quote the words in its address, or begin in mid-sentence."""
+    if 2 * sum(text.startswith(("…", "...")) for text in texts) > len(texts):
+        return True
     words = [echo for echo in echoes if not echo.isascii() or echo.isalpha()]
     return any(all(word in text.lower() for text in texts) for word in words)

@@ -39,7 +39,7 @@ AROUND = {
     "a counter with no label": lambda visit: f"<b class=n>{next(COUNT)}</b>",
     "a clock": lambda visit: f"<div class=k>12:{next(COUNT) % 60:02}:{next(COUNT) % 60:02}</div>",
     "a token as text": lambda visit: f"<small>{secrets.token_hex(12)}</small>",
-    "random links": lambda visit: links(*random.Random(next(COUNT)).sample(POSTS, 3)),
+    "random links": lambda visit: links(*random.Random(next(COUNT)).sample(POSTS, 5)),
     "a link with a token": lambda visit: links(f"/vote?nonce={secrets.token_hex(6)}"),
 }
 
@@ -150,7 +150,7 @@ def test_articles_are_known_without_markup(site, crawl):
 @pytest.mark.parametrize(
     "notice",
     [
-        lambda visit: f"<p>Oops!</p>{links(*random.Random(next(COUNT)).sample(POSTS, 3))}",
+        lambda visit, dice=random.Random(1): f"<p>Oops!</p>{links(*dice.sample(POSTS, 3))}",  # noqa: B008
         lambda visit: f"<p>Nothing at {visit.target}</p>{links('/in?to=' + quote(visit.target))}",
         lambda visit: f"<p>哎呀</p><i>{secrets.token_hex(4)} {next(COUNT)}</i>",
     ],

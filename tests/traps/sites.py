@@ -26,19 +26,21 @@ class Page:
     """Pages that it links to, each with its opening words."""
 
     title: str = "示例"
+    head: str = ""
+    body: str = ""
     more: object = tuple
     """Gives further links, anew at each request."""
 
     def html(self):
         cards = "".join(f'<li><a href="{to}">看</a><p>{own_text(to)}</p></li>' for to in self.cards)
-        head = '<meta name="robots" content="noindex">' * self.noindex
+        head = self.head + '<meta name="robots" content="noindex">' * self.noindex
         return page(
             *self.hrefs,
             *self.more(),
             text=self.text,
             title=self.title,
             head=head,
-            body=f"<ul>{cards}</ul>",
+            body=f"{self.body}<ul>{cards}</ul>",
         )
 
 
@@ -197,6 +199,24 @@ def shop(spelling, *, noindex=False, cards=False, subsets=True, root_pages=99, c
 
     site.other = other
     site.pages["/"].hrefs.append(spell((), 1))
+    return site
+
+
+def paged_filters(canonical):
+    """Each filter of a long list has all of its pages again."""
+    site = Site(["/all"])
+    items = site.articles(f"/item/{n}" for n in range(300))
+
+    def other(target):
+        chosen = dict(parse_qsl(urlsplit(target).query))
+        number = int(chosen.pop("page", 1))
+        queries = [chosen | {name: value} for name in FILTERS for value in range(4)]
+        queries += [chosen | {"page": number + 1}] * (number < 30)
+        links = [f"/all?{urlencode(query)}" for query in queries]
+        head = '<link rel="canonical" href="/all">' * canonical
+        return Page("products", MENU + links + items[number * 10 - 10 : number * 10], head=head)
+
+    site.other = other
     return site
 
 
@@ -425,6 +445,28 @@ def related_searches():
         return Page(f"关于{words}的内容", [*MENU, *(f"/find?for={quote(w)}" for w in more)])
 
     return Site(["/find?for=tea"], other)
+
+
+def selections(snippets):
+    """Lists of known posts under ever other words, with nothing to tell that they are views."""
+    site = Site(["/pick/ab"])
+    posts = site.articles(f"/post/{n}" for n in range(30))
+    site.pages["/"].hrefs += posts
+
+    def other(target):
+        chance, words = random.Random(target), set(target.removeprefix("/pick/").split("+"))
+        more = ["/pick/" + "+".join(sorted(words | {a + b})) for a in "abcd" for b in "bcde"]
+        picks = chance.sample(posts, 4)
+        rows = "".join(
+            f'<li><a href="{to}">看</a><p>…{own_text(to)[chance.randrange(30) :][:55]}…</p></li>'
+            for to in picks * snippets
+        )
+        names = "".join(prose(word)[:2] for word in sorted(words))
+        body = f"<h1>{names}</h1><ul>{rows}</ul>"
+        return Page("", [*MENU, *picks, *more], title=f"{names}商品", body=body)
+
+    site.other = other
+    return site
 
 
 def generator():

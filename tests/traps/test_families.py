@@ -7,8 +7,8 @@ import pytest
 
 from tests.traps import sites
 
-# The cost of combined filters varies with the order of the answers, between 500 and 1,300.
-COMBINED = 1800
+# The cost of combined filters varies with the order of the answers, between 400 and 1,000.
+COMBINED = 1400
 TRAPS = {
     # The site, then the requests and the listed URLs that it may cost beyond its real pages.
     "month=N": (partial(sites.calendar, "number"), 200, 1),
@@ -26,6 +26,10 @@ TRAPS = {
     "filters in the path": (partial(sites.shop, "path sorted", cards=True), COMBINED, 13),
     "filters as codes": (partial(sites.shop, "coded", cards=True, root_pages=2), COMBINED, 70),
     "products behind a filter": (partial(sites.shop, "query", root_pages=2), COMBINED, 90),
+    "filters with pages": (partial(sites.paged_filters, canonical=False), COMBINED, 30),
+    "filters with a canonical": (partial(sites.paged_filters, canonical=True), COMBINED, 1),
+    "combined words": (partial(sites.selections, snippets=False), COMBINED, 25),
+    "snippets": (partial(sites.selections, snippets=True), COMBINED, 25),
     "empty pages": (sites.endless_lists, 200, 0),
     "the last page again": (partial(sites.endless_lists, repeat_last=True, feed=True), 400, 0),
     "empty pages with random posts": (partial(sites.endless_lists, sidebar=True), 200, 0),
@@ -66,6 +70,20 @@ def test_a_trap_ends_and_does_not_grow(site, crawl, build, requests, junk):
     crawl(1, max_pages=4000)
     assert len(site.visits) <= first + 10
     assert crawl.listed() == listed
+
+
+@pytest.mark.parametrize("spelling", ["sorted", "multi"])
+def test_a_new_link_into_a_known_trap_does_not_wake_it(site, crawl, spelling):
+    (kind := sites.shop(spelling, cards=True)).serve(site)
+    crawl()
+    first = len(site.visits)
+    with crawl.store() as db:
+        untried = db.column("SELECT url FROM pages WHERE skipped IS NOT NULL ORDER BY id DESC")
+    kind.pages["/news"] = sites.Page(sites.own_text("/news"), untried[:8])
+    kind.pages["/"].hrefs.append("/news")
+    crawl(1, max_pages=4000)
+    assert "/news" in crawl.listed()
+    assert len(site.visits) < first + 300
 
 
 @pytest.mark.parametrize("build", WHOLE.values(), ids=WHOLE)

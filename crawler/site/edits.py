@@ -13,6 +13,7 @@ _LEAST_PAGES = 3
 _LEAST_SHARE = 0.25
 _COUNTING_SHARE = 0.1
 _FURNITURE = re.compile(r"(?:^|> )(?:aside|nav|footer)\b")
+_HEADING = re.compile(r"(?:^|> )h[1-3]\b")
 _BESIDE_THE_TEXT = blocks.TEASERS | blocks.COMMENT
 
 
@@ -88,6 +89,8 @@ class Edits:
         for block in sorted(after, key=lambda block: -block.length):
             if block.exact in old_texts or self._is_shared_change(block, before):
                 continue
+            if block.flags & blocks.TITLE and self._keeps_headline(after, old_texts):
+                continue  # Only the site's name or keywords around it have changed.
             if (
                 block.flags & blocks.PRICE
                 and block.slot in old_slots
@@ -110,6 +113,16 @@ class Edits:
             if is_gone and matters and self._counts(block):
                 return block.slot
         return None
+
+    def _keeps_headline(self, page: list[Block], old_texts: set[int]) -> bool:
+        """Whether an unchanged heading of the page's own says nothing that the title lacks."""
+        return any(
+            not block.masked
+            and block.exact in old_texts
+            and block.exact not in self._template.exact
+            and _HEADING.search(self._name_of(block.slot))
+            for block in page
+        )
 
     def _is_shared_change(self, block: Block, before: list[Block]) -> bool:
         """Whether only a paragraph changed that most pages have in the midst of their own."""

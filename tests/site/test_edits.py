@@ -65,6 +65,19 @@ def test_only_the_edited_page_moves(site, crawl, noise, pages):
     assert dated(crawl) == {EDITED}
 
 
+def test_the_sites_name_in_one_title_is_no_edit_but_a_new_headline_is(site, crawl):
+    def article(n, title):
+        return page("/", title=title, text="", body=story(n))
+
+    serve(site, story)
+    site.routes |= {f"/a/{n}": article(n, f"文章{n} - 山水笔记") for n in range(12)}
+    crawl()
+    site.routes["/a/1"] = article(1, "文章1 - 我的网站")
+    site.routes[EDITED] = article(3, "新的题目 - 山水笔记")
+    crawl(1)
+    assert dated(crawl) == {EDITED}
+
+
 EDITS = {
     "a short paragraph": ("", "<p>更正：是周三。</p>"),
     "a deleted sentence": ("<p>周三闭馆。</p>", ""),

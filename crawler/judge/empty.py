@@ -103,7 +103,8 @@ def recombined_lists(
         linked = set(targets.get(page.id, ())) - template_links
         items = {to for to in linked if standing[to] == Standing.IN and to not in inside}
         is_later_page = any(map(is_page_number, address_pieces(page.url)))
-        if page.says_little and items and items <= shown and not (is_later_page or page.is_named):
+        says_little = page.is_short or page.barren
+        if says_little and items and items <= shown and not (is_later_page or page.is_named):
             suspects.add(page.id)
         shown |= items
     for id in _unvouched(db, suspects, standing, set(inside)):

@@ -161,7 +161,8 @@ def _base(
 
 
 def _says_no_more(page: PageOutline, parent: PageOutline) -> bool:
-    return page.kind != PageKind.TEXT or page.sketch == parent.sketch
+    # A list of one or two items may not show that its text is theirs.
+    return page.kind != PageKind.TEXT or page.sketch == parent.sketch or bool(page.barren)
 
 
 def _filters(pieces: Pieces, base: Pieces) -> int:

@@ -7,9 +7,9 @@ from crawler.hashing import url_key
 from crawler.reasons import Reason, Verdict
 from crawler.store.database import Database
 from crawler.store.pages import IS_LISTED, Seeded
+from crawler.store.traps import Barren
 
 _IS_SHORT = "text_length < 50"
-_IS_THIN = f"(coalesce(barren, '') = 'repeat' AND {_IS_SHORT})"
 _WITH_LISTING = "LEFT JOIN listings ON profile = ? AND listings.page_id = id"
 
 
@@ -53,10 +53,13 @@ class PageOutline(NamedTuple):
     sketch: int
     is_named: bool
     """It is the start page, a seed, or in the site's own sitemap."""
-    is_thin: bool
-    """It has little text, and none of that was new to the crawl."""
-    says_little: bool
-    """It has little text, or none that was new to the crawl."""
+    barren: str | None
+    """Set if none of its text was new to the crawl."""
+    is_short: bool
+
+    @property
+    def is_thin(self) -> bool:
+        return self.is_short and self.barren == Barren.REPEAT
 
 
 class EarlierCopy(NamedTuple):
@@ -113,7 +116,7 @@ def twins(db: Database, profile: str) -> Iterator[Twin]:
 
 def outlines(db: Database) -> Iterator[PageOutline]:
     """The pages that are no articles."""
-    return _outlines(db, f"(article = 0 OR {_IS_THIN})")
+    return _outlines(db, f"(article = 0 OR barren = ? AND {_IS_SHORT})", Barren.REPEAT.value)
 
 
 def outlines_like(
@@ -126,7 +129,7 @@ def outlines_like(
 def _outlines(db: Database, which: str, *values: str) -> Iterator[PageOutline]:
     rows = db.stream(
         f"SELECT id, url, title, kind, sketch, seeded <> {Seeded.NO} OR sitemap_id IS NOT NULL,"
-        f" {_IS_THIN}, barren IS NOT NULL OR {_IS_SHORT} FROM answers JOIN pages ON id = page_id"
+        f" barren, {_IS_SHORT} FROM answers JOIN pages ON id = page_id"
         f" WHERE kind IS NOT NULL AND fingerprint IS NOT NULL AND {which}",
         *values,
     )

@@ -67,12 +67,14 @@ def test_only_the_edited_page_moves(site, crawl, noise, pages):
 
 def test_the_sites_name_in_one_title_is_no_edit_but_a_new_headline_is(site, crawl):
     def article(n, title):
-        return page("/", title=title, text="", body=story(n))
+        headline = prose(n)[:8]
+        markup = f"<title>{title.format(headline)}</title><h1>{headline}</h1><p>{prose(n, 4)}</p>"
+        return file(markup, "text/html; charset=utf-8")
 
     serve(site, story)
-    site.routes |= {f"/a/{n}": article(n, f"文章{n} - 山水笔记") for n in range(12)}
+    site.routes |= {f"/a/{n}": article(n, "{} - 山水笔记") for n in range(12)}
     crawl()
-    site.routes["/a/1"] = article(1, "文章1 - 我的网站")
+    site.routes["/a/1"] = article(1, "{} - 我的网站")
     site.routes[EDITED] = article(3, "新的题目 - 山水笔记")
     crawl(1)
     assert dated(crawl) == {EDITED}

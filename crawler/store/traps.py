@@ -143,6 +143,16 @@ def skipped_among(db: Database, ids: Collection[int]) -> list[int]:
     return db.column(query, db.numbers(ids))
 
 
+def barren_pages(db: Database, most: int) -> list[tuple[str, str, bytes, str]]:
+    """The URL, title, links and kind of each, in the order in which they were found."""
+    return db.rows(
+        "SELECT url, title, targets, barren FROM answers JOIN pages ON id = answers.page_id"
+        " JOIN links ON links.page_id = id WHERE barren IS NOT NULL AND title IS NOT NULL"
+        " ORDER BY answers.page_id LIMIT ?",
+        most,
+    )
+
+
 def promising(db: Database, ids: Collection[int]) -> dict[int, str | None]:
     """Those that gave new text or are still to be read, with the URL of each that is on trust."""
     rows = db.rows(

@@ -20,6 +20,7 @@ _LIST_OF_ITS_OWN = 3
 _DECAY = 0.95
 _AN_INDEX = 6
 _DEEPEST_CREDIT = 3
+_MOST_RECALLED = 3000
 _MOST_FAMILIES = 50_000
 
 
@@ -43,13 +44,15 @@ class TrapAccounts:
     ) -> None:
         self._db, self._random_links, self._is_allowed = db, random_links, is_allowed
         self.watch = TrapWatch(traps.poor_yields(db, LEAST_SAMPLE), run_id)
-        self._shown = ShownLinks()
+        self._shown, self._has_recalled = ShownLinks(), False
         self._usual: dict[str, float] = {}
 
     def leading(self, pages: list[FirstRead]) -> set[int]:
         """The barren pages that link to real ones which like pages have not shown before."""
         if len(self._usual) > _MOST_FAMILIES:
             self._usual = {}
+        if not self._has_recalled and any(self.watch.may_skip(page.url, False) for page in pages):
+            self._recall()
         unshown, is_first = {}, {}
         # A list goes before its views, whichever answered first.
         for page in sorted(pages, key=lambda page: len(page.url)):
@@ -119,6 +122,13 @@ class TrapAccounts:
                 logger.debug("Not requesting %s: %s %s", page.url, *verdict)
         traps.skip(db, verdicts)
         return set(verdicts)
+
+    def _recall(self) -> None:
+        """What lists showed to other workers or on earlier nights, or a trap would start again."""
+        self._has_recalled = True
+        for url, title, targets, barren in traps.barren_pages(self._db, _MOST_RECALLED):
+            ids = frozenset(links.unpack(targets))
+            self._shown.add(url, title, ids, is_listable=barren != Barren.UNLISTABLE)
 
     def _reopen(
         self, changes: Mapping[str, Yield], totals: Mapping[str, Yield], finders: Collection[int]

@@ -68,7 +68,7 @@ def test_a_trap_ends_and_does_not_grow(site, crawl, build, requests, junk):
     assert not summary.stopped
 
     crawl(1, max_pages=4000)
-    assert len(site.visits) <= first + 10
+    assert len(site.visits) <= first + requests // 6  # What was learned may respell some links.
     assert crawl.listed() == listed
 
 

@@ -9,7 +9,7 @@ from crawler.site.families import family_of, section_of
 from crawler.site.filters import address_pieces, is_page_number
 from crawler.site.noise import Noise
 from crawler.site.template import shared_links
-from crawler.store import links, traps
+from crawler.store import links, traps, verdicts
 from crawler.store.contents import PageKind
 from crawler.store.database import Database
 from crawler.store.verdicts import PageOutline
@@ -90,14 +90,19 @@ def empty_pages(
 
 
 def recombined_lists(
-    db: Database, pages: list[PageOutline], standing: bytearray, template_links: frozenset[int]
+    db: Database, standing: bytearray, template_links: frozenset[int]
 ) -> Iterator[tuple[int, Verdict]]:
     """A trap's lists that show only what its shorter addresses do, and that only it links to.
 
     Later pages of a list stay, since those of two tags may well hold the same posts.
     """
-    confirmed = set(traps.confirmed(db))
-    inside = {page.id: page for page in pages if confirmed and family_of(page.url) in confirmed}
+    if not (confirmed := set(traps.confirmed(db))):
+        return
+    inside = {
+        page.id: page
+        for page in verdicts.outlines_with_barren(db)
+        if standing[page.id] == Standing.IN and family_of(page.url) in confirmed
+    }
     targets, shown, suspects = dict(links.of(db, inside)), set[int](), set[int]()
     for page in sorted(inside.values(), key=lambda page: (len(page.url), page.url)):
         linked = set(targets.get(page.id, ())) - template_links

@@ -86,7 +86,7 @@ class Judge:
         self._exclude_unvouched(
             list_views(db, outlines, standing, shared, pages.title_of(db, start_id))
         )
-        self._exclude_unvouched(recombined_lists(db, outlines, standing, shared))
+        self._exclude_unvouched(recombined_lists(db, standing, shared))
         self._exclude_unvouched(print_views(db, standing))
         self._exclude_unvouched(profiles(db))
 

@@ -119,6 +119,11 @@ def outlines(db: Database) -> Iterator[PageOutline]:
     return _outlines(db, f"(article = 0 OR barren = ? AND {_IS_SHORT})", Barren.REPEAT.value)
 
 
+def outlines_with_barren(db: Database) -> Iterator[PageOutline]:
+    """Also those that look like articles, and yet had nothing new to say."""
+    return _outlines(db, "(article = 0 OR barren IS NOT NULL)")
+
+
 def outlines_like(
     db: Database, column: Literal["url", "title"], *patterns: str
 ) -> list[PageOutline]:

@@ -17,6 +17,9 @@ _FEW_PARAGRAPHS = 3
 _MOST_FIGURES = 200
 _LONGEST_FIGURE = 80
 _NEW_SHARE_OF_A_TITLE = 0.3
+_MOST_TITLES = 20_000
+_LONGEST_TITLE = 80
+_LONGEST_NAME = 12
 _DIGITS = re.compile(r"\d+")
 
 
@@ -28,6 +31,8 @@ class Novelty:
         self._seen = bytearray(_PLACES)
         self._count = 0
         self._bodies: set[int] = set()
+        self._titles: set[str] = set()
+        self._names: set[str] = set()
         self._figures = Figures()
         self._passwords: dict[int, int] = {}
         """How many new pages had a password field in each slot."""
@@ -45,7 +50,7 @@ class Novelty:
             unseen = self._unseen(texts, block.flags & blocks.TEASERS)
             if block.flags & blocks.PICTURE:
                 is_new |= any(not carries(text, url) for text in unseen)
-            elif block.flags & blocks.TEASERS and _are_hits(texts, content.address_echoes):
+            elif _are_hits(block, texts, content.address_echoes):
                 continue
             elif _is_selection(block, texts) or any(len(text) > masks.LONGEST for text in unseen):
                 is_new = True
@@ -94,10 +99,7 @@ class Novelty:
             if not role:
                 # Prose that was seen before holds no new figures.
                 figures += [text for text in texts if len(text) <= _LONGEST_FIGURE]
-        # The titles of combined filters are put together from the same few names.
-        pieces = [in_title[at : at + 3] for at in range(len(in_title) - 2)]
-        pieces = pieces or [in_title] * bool(in_title)
-        has_new_title = len(self._unseen(pieces, 1)) > _NEW_SHARE_OF_A_TITLE * len(pieces)
+        has_new_title = self._is_new_title(in_title)
         if is_new:
             return True
         steady = [masks.steady(text) for text in figures[:_MOST_FIGURES]]
@@ -105,6 +107,24 @@ class Novelty:
         if numbers := self._figures.own(url, shown):
             return self._add(hash(numbers))
         return has_new_title
+
+    def _is_new_title(self, words: str) -> bool:
+        """The titles of combined filters are put together from the same few names."""
+        pieces = [words[at : at + 3] for at in range(len(words) - 2)] or [words] * bool(words)
+        is_new = len(self._unseen(pieces, 1)) > _NEW_SHARE_OF_A_TITLE * len(pieces)
+        if len(self._titles) + len(self._names) > _MOST_TITLES:
+            self._titles, self._names = set(), set()
+        self._titles.add(words := words[:_LONGEST_TITLE])
+        # What this title adds to an earlier one is a name, and other titles may have added it too.
+        added = {
+            words[start:end]
+            for start in range(len(words) * is_new)
+            for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1)
+            if words[:start] + words[end:] in self._titles
+        }
+        is_new &= self._names.isdisjoint(added)
+        self._names |= added
+        return is_new
 
     def _unseen(self, texts: list[str], salt: int) -> list[str]:
         seen, unseen = self._seen, []
@@ -133,9 +153,11 @@ def _is_selection(block: Block, texts: list[str]) -> bool:
     return block.is_prose and len(texts) > _FEW_PARAGRAPHS
 
 
-def _are_hits(texts: list[str], echoes: list[str]) -> bool:
+def _are_hits(block: Block, texts: list[str], echoes: list[str]) -> bool:
     """A search's snippets all quote the words in its address, or begin in mid-sentence."""
-    if 2 * sum(text.startswith(("…", "...")) for text in texts) > len(texts):
+    if all(text.startswith(("…", "...")) for text in texts):
         return True
+    if not block.flags & blocks.TEASERS:
+        return False
     words = [echo for echo in echoes if not echo.isascii() or echo.isalpha()]
     return any(all(word in text.lower() for text in texts) for word in words)

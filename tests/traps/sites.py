@@ -454,6 +454,8 @@ def selections(snippets):
     site.pages["/"].hrefs += posts
 
     def other(target):
+        if not target.startswith("/pick/"):
+            return None
         chance, words = random.Random(target), set(target.removeprefix("/pick/").split("+"))
         more = ["/pick/" + "+".join(sorted(words | {a + b})) for a in "abcd" for b in "bcde"]
         picks = chance.sample(posts, 4)

@@ -28,8 +28,8 @@ TRAPS = {
     "products behind a filter": (partial(sites.shop, "query", root_pages=2), COMBINED, 90),
     "filters with pages": (partial(sites.paged_filters, canonical=False), COMBINED, 30),
     "filters with a canonical": (partial(sites.paged_filters, canonical=True), COMBINED, 1),
-    "combined words": (partial(sites.selections, snippets=False), COMBINED, 25),
-    "snippets": (partial(sites.selections, snippets=True), COMBINED, 25),
+    "combined words": (partial(sites.selections, snippets=False), 700, 30),
+    "snippets": (partial(sites.selections, snippets=True), 700, 30),
     "empty pages": (sites.endless_lists, 200, 0),
     "the last page again": (partial(sites.endless_lists, repeat_last=True, feed=True), 400, 0),
     "empty pages with random posts": (partial(sites.endless_lists, sidebar=True), 200, 0),
@@ -108,7 +108,7 @@ def test_a_new_token_in_every_link_lists_each_page_once(site, crawl, template):
 
 
 def test_any_number_of_workers_lists_the_same(site, sitecomb):
-    sites.calendar("query", years=True, every=120).serve(site)
+    sites.calendar("query", years=True, every=24).serve(site)
     sitecomb.crawl("--workers", 1)
     alone = sitecomb.listed()
     sitecomb.state, sitecomb.output = sitecomb.folder / "state 2", sitecomb.folder / "www 2"

@@ -4,11 +4,11 @@ import asyncio
 
 from crawler.crawl.documents import fetch_robots
 from crawler.crawl.fetcher import Fetcher
-from crawler.crawl.observation import page_of
 from crawler.crawl.probe import Soft404Probe
 from crawler.crawl.sitemaps import SitemapReader
 from crawler.errors import SitecombError
 from crawler.fetch.messages import Response
+from crawler.fetch.pages import page_of
 from crawler.fetch.throttle import Throttle
 from crawler.judge.url_filter import UrlFilter
 from crawler.page.directives import implied_sitemaps

@@ -1,12 +1,12 @@
 """What the spider yields for each response or failure, and the pipelines complete."""
 
 import json
-import logging
 import time
 from dataclasses import dataclass, field
 
 from crawler.fetch.bodies import is_document
 from crawler.fetch.messages import Response, TransportError
+from crawler.fetch.pages import page_of
 from crawler.fetch.retries import GONE, REDIRECTS, describe, is_failure
 from crawler.fetch.validators import validators_of
 from crawler.hashing import hash64
@@ -20,9 +20,7 @@ from crawler.store.frontier import Lease
 from crawler.store.pages import Answer, Rendered
 from crawler.urls.credentials import without_credentials
 from crawler.urls.resolve import resolve
-from crawler.urls.rules import NO_SELECTORS, Selectors, UrlRules
-
-logger = logging.getLogger(__name__)
+from crawler.urls.rules import UrlRules
 
 _TELLING_HEADERS = ("content-type", "x-robots-tag", "link", "refresh", "vary", "content-language")
 
@@ -80,27 +78,6 @@ class Observer:
         else:
             answer.reason = Reason.UNREADABLE.value
         return Observation(lease, response, answer=answer, page=page)
-
-
-def page_of(
-    response: Response, url: str, extras: bool = False, selectors: Selectors = NO_SELECTORS
-) -> Page | None:
-    """None unless it is an HTML page. Whatever goes wrong in reading one costs only that page."""
-    if response.status != 200 or not response.is_html or response.transport_error:
-        return None
-    try:
-        return read_page(
-            response.body,
-            url,
-            response.headers,
-            now=time.time(),
-            extras=extras,
-            rendered=response.rendered,
-            selectors=selectors,
-        )
-    except Exception:
-        logger.debug("Cannot read %s", url, exc_info=True)
-        return None
 
 
 def _reason(response: Response) -> Reason | None:

@@ -4,8 +4,8 @@ import re
 import secrets
 from collections.abc import Awaitable, Callable
 
-from crawler.crawl.observation import page_of
 from crawler.fetch.messages import Request, Response
+from crawler.fetch.pages import page_of
 from crawler.fetch.retries import is_transient
 from crawler.judge.url_filter import UrlFilter
 from crawler.page.model import Page

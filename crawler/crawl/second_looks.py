@@ -7,8 +7,9 @@ from functools import partial
 
 from crawler.clock import DAY
 from crawler.crawl.fetcher import Fetcher
-from crawler.crawl.observation import Observation, page_of
+from crawler.crawl.observation import Observation
 from crawler.fetch.messages import Request
+from crawler.fetch.pages import page_of
 from crawler.page.model import Page
 from crawler.page.random_links import count_random
 from crawler.site.families import family_of

@@ -8,8 +8,8 @@ from crawler.crawl.documents import UnreachableError, fetch_robots, may_redirect
 from crawler.crawl.fetcher import Fetcher
 from crawler.errors import SitecombError
 from crawler.exporters.profiles import PROFILES
-from crawler.fetch.jumps import jump_target
 from crawler.fetch.messages import Request, Response, TransportError
+from crawler.fetch.pages import jump_target
 from crawler.fetch.redirects import RedirectChain
 from crawler.fetch.retries import is_failure, redirect_target
 from crawler.fetch.robots import Robots

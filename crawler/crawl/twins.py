@@ -4,9 +4,9 @@ import logging
 from functools import partial
 
 from crawler.crawl.job import Job
-from crawler.crawl.observation import page_of
 from crawler.errors import SitecombError
 from crawler.fetch.messages import Request, Response
+from crawler.fetch.pages import page_of
 from crawler.fetch.retries import is_failure, redirect_target
 from crawler.page.model import Page
 from crawler.site.parameters import Likeness, Look, are_same, without_echo

@@ -14,8 +14,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from crawler.fetch.cookies import cookies_set_by
-from crawler.fetch.jumps import jump_target
 from crawler.fetch.messages import Request, Response
+from crawler.fetch.pages import jump_target
 from crawler.fetch.redirects import RedirectChain
 from crawler.fetch.retries import is_failure, redirect_target
 from crawler.urls.site import carries, origin_of, target_of

@@ -13,7 +13,7 @@ from crawler.page.extras import read_extras
 from crawler.page.markup import read_markup
 from crawler.page.model import Page
 from crawler.page.scripts import read_scripts
-from crawler.page.structured import read_nodes, read_stated
+from crawler.page.structured import own_nodes, read_nodes, read_stated
 from crawler.page.tree import parse_page
 from crawler.urls.resolve import resolve
 from crawler.urls.rules import NO_SELECTORS, Selectors
@@ -49,7 +49,8 @@ def read_page(
     )
     jump = scripts.jump if scripts.jump and resolve(scripts.jump, base, encoding) != url else None
     nodes = read_nodes(markup.json_ld)
-    stated = read_stated(nodes, metas, url)
+    own = own_nodes(nodes, url) if nodes else []
+    stated = read_stated(own, metas)
     app_scripts = kinds.app_scripts(document, markup.hrefs, url)
     search_field = kinds.search_field(markup.forms, url, base, encoding, title)
 
@@ -64,7 +65,7 @@ def read_page(
         texts=texts.nodes,
         strings=texts.strings,
         metas=metas,
-        nodes=nodes,
+        nodes=own,
         now=now,
         selector=selectors.date,
         scripts=script_elements,

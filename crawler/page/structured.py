@@ -52,8 +52,7 @@ def text_of(value: object, key: str = "@value") -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-def read_stated(nodes: list[Node], metas: Mapping[str, str], url: str) -> Stated:
-    own = own_nodes(nodes, url) if nodes else []
+def read_stated(own: list[Node], metas: Mapping[str, str]) -> Stated:
     articles = [node for node in own if _is_article(node)]
     return Stated(
         bool(articles)

@@ -5,9 +5,9 @@ import re
 from collections.abc import Awaitable, Callable
 
 from crawler.crawl.job import Job
-from crawler.crawl.observation import page_of
 from crawler.crawl.probe import Soft404Probe, made_up_name
 from crawler.fetch.messages import Request, Response
+from crawler.fetch.pages import page_of
 from crawler.fetch.redirects import follow_redirects
 from crawler.fetch.retries import is_transient
 from crawler.page.soft_404 import Soft404

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 import pytest
 
 from crawler import api
+from crawler.fetch import pages
 from tests.support.pages import error, file, page, prose
 
 COUNT = itertools.count(100)
@@ -166,15 +167,13 @@ def test_a_not_found_page_needs_no_telling_words(site, crawl, notice):
 
 
 def test_a_page_that_cannot_be_read_costs_only_itself(site, crawl, monkeypatch):
-    from crawler.crawl import observation
-
     def read_page(body, url, *rest, **options):
         if url.endswith(POSTS[0]):
             raise RecursionError
         return real(body, url, *rest, **options)
 
-    real = observation.read_page
-    monkeypatch.setattr(observation, "read_page", read_page)
+    real = pages.read_page
+    monkeypatch.setattr(pages, "read_page", read_page)
     serve(site, {"/all": page(*POSTS)})
     crawl()
     assert left_out(crawl) == {POSTS[0]: "unreadable"}

@@ -51,9 +51,12 @@ def read_dates(
     selector: str | None = None,
     scripts: Iterable[Element] = (),
 ) -> PageDates:
-    """`texts` are the body's text nodes that a reader sees, and `strings` their data."""
+    """`texts` are the body's text nodes that a reader sees, and `strings` their data.
+
+    `nodes` are the JSON-LD items that describe this page.
+    """
     language = _language_of(document, title)
-    found = _possible(_marked(nodes, metas, url, language), now)
+    found = _possible(_marked(nodes, metas, language), now)
     kinds = {each.kind for each in found if each.score > MARKUP}
     if selector and (selected := _possible(_selected(document, selector, language), now)):
         latest = max(each.time for each in selected)
@@ -93,10 +96,8 @@ def _selected(document: Document, selector: str, language: str) -> Iterator[Cand
             yield Candidate(DateKind.MODIFIED, date.time, BY_RULE, selector, shown)
 
 
-def _marked(
-    nodes: list[Node], metas: Mapping[str, str], url: str, language: str
-) -> Iterator[Candidate]:
-    for kind, score, name, value in marked_dates(nodes, metas, url):
+def _marked(nodes: list[Node], metas: Mapping[str, str], language: str) -> Iterator[Candidate]:
+    for kind, score, name, value in marked_dates(nodes, metas):
         if (time := read_value(value, language)) is not None:
             yield Candidate(kind, time, score, name, value)
 

@@ -1,8 +1,9 @@
 """Where things stand in a page: its headline, and the line and boxes around a text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -85,9 +86,18 @@ class Layout:
             self._around_headline.update(self.texts[index].ancestors)
 
     def holding(self, key: str) -> Iterator[int]:
-        """The texts that hold `key`."""
+        return self._found_by(partial(self.joined.find, key))
+
+    def matching(self, pattern: re.Pattern[str]) -> Iterator[int]:
+        def find(start: int) -> int:
+            return match.start() if (match := pattern.search(self.joined, start)) else -1
+
+        return self._found_by(find)
+
+    def _found_by(self, find: Callable[[int], int]) -> Iterator[int]:
+        """Each text once. `find` gives the next place in `joined`, or -1."""
         joined, index, start = self.joined, 0, 0
-        while (found := joined.find(key, start)) >= 0:
+        while (found := find(start)) >= 0:
             index += joined.count("\0", start, found)
             if index >= len(self.strings):
                 return

@@ -7,7 +7,7 @@ from functools import lru_cache
 from turbohtml import Element
 
 from crawler.page.dates.candidates import MARKUP, DateKind
-from crawler.page.structured import Node, own_nodes, text_of
+from crawler.page.structured import Node, text_of
 
 _JSON_LD = (
     ("dateModified", DateKind.MODIFIED),
@@ -42,12 +42,11 @@ _IN_SCRIPT = re.compile(
 
 
 def marked_dates(
-    nodes: list[Node], metas: Mapping[str, str], url: str
+    nodes: list[Node], metas: Mapping[str, str]
 ) -> Iterator[tuple[DateKind, int, str, str]]:
     """The kind, score, name and value of each."""
-    own = own_nodes(nodes, url) if nodes else []
     for key, kind in _JSON_LD:
-        for node in own:
+        for node in nodes:
             if value := text_of(node.get(key)):
                 yield kind, MARKUP + (1 if key in ("dateCreated", "uploadDate") else 3), key, value
     for name, value in metas.items():

@@ -81,17 +81,8 @@ class DateFinder:
         return any(mark in joined and short.search(joined) for mark, short in _SHORT_YEARS.items())
 
     def _texts_with_years(self) -> Iterator[int]:
-        joined, count = self._layout.joined, len(self._layout.strings)
         for year in _YEARS:
-            index = start = 0
-            for _text in range(_MOST_TEXTS):
-                if not (match := year.search(joined, start)):
-                    break
-                index += joined.count("\0", start, match.start())
-                if index < count:
-                    yield index
-                if (start := joined.find("\0", match.start())) < 0:
-                    break
+            yield from islice(self._layout.matching(year), _MOST_TEXTS)
 
     def in_attributes(self, elements: Iterable[Element]) -> Iterator[Place]:
         for element in islice(elements, _MOST_ELEMENTS):

@@ -30,3 +30,6 @@ ALTER TABLE runs ADD COLUMN growth BIGINT;  -- URLs added; NULL during a first p
 
 -- Format 1 listed pages that are now left out as junk.
 INSERT INTO metadata SELECT 'last_format_1_run', CAST(id AS TEXT) FROM runs ORDER BY id DESC LIMIT 1;
+
+-- The table `unconfirmed` has taken its place.
+ALTER TABLE frontier DROP COLUMN missed;

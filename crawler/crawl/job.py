@@ -10,7 +10,7 @@ from crawler.crawl.second_looks import SecondLooks
 from crawler.fetch.messages import Response
 from crawler.fetch.throttle import Throttle
 from crawler.judge.url_filter import UrlFilter
-from crawler.site.model import teaser_slots
+from crawler.site.model import quoting_slots
 from crawler.store.database import Database
 from crawler.store.frontier import Lease
 from crawler.store.plan import Plan
@@ -46,7 +46,7 @@ class Job:
         self.hosts = Hosts(db, plan, session, self.url_filter, fetcher, throttle)
         self.links = LinkCache(plan.origin, self.url_filter.rules)
         self.second_looks = SecondLooks(db, session, fetcher, self.url_filter.rules, plan.quick)
-        self.novelty = Novelty(teaser_slots(db))
+        self.novelty, self.quoting = Novelty(), quoting_slots(db)
         self.traps = TrapAccounts(
             db, plan.run_id, self.second_looks.random_links, self.url_filter.rules.allowed
         )

@@ -1,12 +1,13 @@
 """Pages with nothing of their own and nothing to show: empty lists, and the pages of a trap."""
 
+from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from crawler.judge.standing import Standing
 from crawler.reasons import Reason, Verdict
 from crawler.site.families import family_of, section_of
-from crawler.site.filters import address_pieces, is_page_number
+from crawler.site.filters import has_page_number
 from crawler.site.noise import Noise
 from crawler.site.template import shared_links
 from crawler.store import links, traps, verdicts
@@ -49,7 +50,7 @@ def empty_pages(
         for pattern in {section_of(page.url), families[id]} & confirmed
     }
     shown = {
-        id: [to for to in targets if standing[to] == Standing.IN and to not in template_links]
+        id: array("I", [to for to in set(targets) - template_links if standing[to] == Standing.IN])
         for id, targets in links.of(db, bare)
     }
     by_trap = ((pattern, shown[id]) for id, pattern in in_trap.items())
@@ -107,9 +108,8 @@ def recombined_lists(
     for page in sorted(inside.values(), key=lambda page: (len(page.url), page.url)):
         linked = set(targets.get(page.id, ())) - template_links
         items = {to for to in linked if standing[to] == Standing.IN and to not in inside}
-        is_later_page = any(map(is_page_number, address_pieces(page.url)))
-        says_little = page.is_short or page.barren
-        if says_little and items and items <= shown and not (is_later_page or page.is_named):
+        is_later_page = has_page_number(page.url)
+        if page.barren and items and items <= shown and not (is_later_page or page.is_named):
             suspects.add(page.id)
         shown |= items
     for id in _unvouched(db, suspects, standing, set(inside)):
@@ -119,7 +119,7 @@ def recombined_lists(
 def _last_pages(
     bare: dict[int, PageOutline],
     in_trap: dict[int, str],
-    shown: dict[int, list[int]],
+    shown: Mapping[int, Collection[int]],
     sidebars: dict[str, set[int]],
     lists: set[int],
 ) -> set[int]:

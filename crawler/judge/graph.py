@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from operator import itemgetter
 
 from crawler.store import link_depths, links, pages
 from crawler.store.database import Database
@@ -28,7 +28,7 @@ class Graph:
         self._walk(array("I", (id for id in kept if not self._reached[id])), _NO_DEPTH)
 
     def _walk(self, roots: Iterable[int], depth: int) -> None:
-        is_reached = self._reached.__getitem__
+        reached = self._reached
         level = array("I")
         for id in roots:
             self._reach(id, 0, depth, level)
@@ -36,7 +36,10 @@ class Graph:
             sources, level = sorted(level), array("I")
             depth += depth != _NO_DEPTH
             for source, targets in links.of(self._db, sources):
-                fresh = [*filterfalse(is_reached, targets)]
+                # Most pages lead to nothing fresh, and this is the quickest way to see that.
+                if len(targets) > 1 and 0 not in itemgetter(*targets)(reached):
+                    continue
+                fresh = [id for id in targets if not reached[id]]
                 self._fanout[source] = len(fresh)
                 for id in fresh:
                     self._reach(id, source, depth, level)

@@ -7,10 +7,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from crawler.judge.standing import Standing
+from crawler.page import blocks
 from crawler.reasons import Reason, Verdict
 from crawler.site.families import family_of
 from crawler.site.filters import ENDING, Pieces, address_pieces, is_page_number, plain_title
-from crawler.store import links, verdicts
+from crawler.store import contents, links, verdicts
 from crawler.store.contents import PageKind
 from crawler.store.database import Database
 from crawler.store.verdicts import PageOutline
@@ -73,7 +74,7 @@ def list_views(
             added = " ".join(piece for piece in pieces[page.id] if piece not in pieces[base.id])
             # Without a word for it, a view must show the same list, under a title that tells.
             is_view = filters > 1 or bool(_ORDER.search(added))
-            is_view |= bool(items) and _says_no_more(page, base) and title != site_title
+            is_view |= bool(items) and title != site_title and _says_no_more(db, page, base)
             if filters and is_view and items <= shown and not page.is_named:
                 yield page.id, Verdict(Reason.VIEW, base.url)
             shown |= items
@@ -160,9 +161,19 @@ def _base(
     return None
 
 
-def _says_no_more(page: PageOutline, parent: PageOutline) -> bool:
-    # A list of one or two items may not show that its text is theirs.
-    return page.kind != PageKind.TEXT or page.sketch == parent.sketch or bool(page.barren)
+def _says_no_more(db: Database, page: PageOutline, parent: PageOutline) -> bool:
+    if page.kind != PageKind.TEXT or page.sketch == parent.sketch:
+        return True
+    # A list of one item does not show that it is a list, but it has the slots of its parent.
+    own, theirs = (blocks.unpack(contents.blocks_of(db, each.id)) for each in (page, parent))
+    shared = {block.exact for block in theirs}
+    of_items = {block.slot | blocks.LONG for block in theirs if block.flags & blocks.TEASERS}
+    texts = {
+        block.slot | blocks.LONG
+        for block in own
+        if block.exact not in shared and not block.flags & (blocks.TITLE | blocks.PICTURE)
+    }
+    return bool(texts) and texts <= of_items
 
 
 def _filters(pieces: Pieces, base: Pieces) -> int:

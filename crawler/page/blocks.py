@@ -16,6 +16,8 @@ COMMENT = 32
 PASSWORD = 64
 SAYS_GONE = 128
 SAYS_EMPTY = 256
+HEADLINE = 512
+"""A heading that the title repeats."""
 
 _LAYOUT = Struct("<IqIHHB")
 

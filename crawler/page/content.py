@@ -27,9 +27,11 @@ _LONGEST_MASKED = 600
 _SPACING = bytes(range(1, 33))
 _DEEPEST_ITEM = 9
 _TO_A_PAGE = 'a[href]:not([href^="#"], [href^="javascript:"])'
+_NOT_OF_THE_SLOT = blocks.TEASERS | blocks.LONG | blocks.HEADLINE
 _IN_LINK = ""
 _CURRENCIES = tuple("¥￥$€£")
 _COMMENT = re.compile(r"\.(?:post[-_]|wp-block-)?comment(?!s-open)", re.IGNORECASE)
+_HEADING = re.compile(r"(?:^|> )h[1-3]\b")
 _COUNTER = re.compile(r"(?<![a-z])(?:views?|hits|clicks?|count)(?![a-z])[^ ]*\Z", re.IGNORECASE)
 _THING = "页面|頁面|网页|文章|内容|內容|信息|主题|帖子|商品|产品|文档|资源|记录|视频|数据"
 _SAYS_GONE = re.compile(
@@ -138,7 +140,8 @@ class ContentReader:
         for (name, kind), (strings, nodes) in groups:
             if len(nodes) > 1 and name != "noscript" and _are_teasers(nodes[0], nodes[-1], kind):
                 kind |= blocks.TEASERS
-            _add_block(content, name, kind, strings, echoes)
+            is_headline = not kind and strings[0] in title and _HEADING.search(name)
+            _add_block(content, name, blocks.HEADLINE if is_headline else kind, strings, echoes)
         if title:
             _add_block(content, "title", blocks.TITLE, [title], in_address)
         return content
@@ -264,6 +267,6 @@ def _short_hash(text: str) -> int:
 @lru_cache(maxsize=8192)
 def _describe(name: str, kind: int) -> tuple[int, int]:
     """The slot's number, and its flags. Whether texts are teasers may vary from page to page."""
-    number = crc32(name.encode(errors="replace"), kind & ~(blocks.TEASERS | blocks.LONG))
+    number = crc32(name.encode(errors="replace"), kind & ~_NOT_OF_THE_SLOT)
     number = number & ~blocks.LONG | kind & blocks.LONG
     return number, kind | blocks.COMMENT * bool(_COMMENT.search(name))

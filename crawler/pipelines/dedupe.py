@@ -51,8 +51,9 @@ class DedupePipeline(Pipeline):
             ignored = job.second_looks.noise.slots(lease.url, page.content.blocks)
             if job.traps.watch.may_skip(lease.url, is_answered=False):
                 # On a later night this process has not read the pages that a trap's lists quote.
-                ignored |= job.novelty.quoting_slots(page.content)
+                ignored |= job.quoting.slots(page.content.blocks)
             is_new = job.novelty.is_new(lease.url, page.title, page.content, ignored)
+            job.quoting.add(page.content.blocks, is_barren=not is_new)
             is_form = job.novelty.is_sign_in(page.content, is_new)
             # The canonical of a page with text of its own may yet prove to be a mistake.
             is_unlistable = bool(answer.target) and not is_new

@@ -47,4 +47,10 @@ def narrowed_traps(db: Database, profile: str, traps: Mapping[str, int]) -> dict
         families = Counter(map(family_of, census.left_out_as(db, profile, Reason.TRAP, pattern)))
         is_too_wide = families.keys() != {pattern} and any(listed_under(db, pattern))
         named.update(families if is_too_wide else {pattern: count})
-    return dict(named)
+    # Each mix of filters has a family of its own, and the shortest covers them all.
+    covering: Counter[str] = Counter()
+    wider = ""
+    for name in sorted(named):
+        wider = wider if wider.endswith("*") and name.startswith(wider + "&") else name
+        covering[wider] += named[name]
+    return dict(covering)

@@ -13,7 +13,6 @@ _LEAST_PAGES = 3
 _LEAST_SHARE = 0.25
 _COUNTING_SHARE = 0.1
 _FURNITURE = re.compile(r"(?:^|> )(?:aside|nav|footer)\b")
-_HEADING = re.compile(r"(?:^|> )h[1-3]\b")
 _BESIDE_THE_TEXT = blocks.TEASERS | blocks.COMMENT
 
 
@@ -115,14 +114,8 @@ class Edits:
         return None
 
     def _keeps_headline(self, page: list[Block], old_texts: set[int]) -> bool:
-        """Whether an unchanged heading of the page's own says nothing that the title lacks."""
-        return any(
-            not block.masked
-            and block.exact in old_texts
-            and block.exact not in self._template.exact
-            and _HEADING.search(self._name_of(block.slot))
-            for block in page
-        )
+        kept = {block.exact for block in page if block.flags & blocks.HEADLINE} & old_texts
+        return not kept <= self._template.exact
 
     def _is_shared_change(self, block: Block, before: list[Block]) -> bool:
         """Whether only a paragraph changed that most pages have in the midst of their own."""

@@ -40,6 +40,10 @@ def is_page_number(piece: str) -> bool:
     return bool(_PAGE_NUMBER.fullmatch(piece))
 
 
+def has_page_number(url: str) -> bool:
+    return any(map(is_page_number, address_pieces(url)))
+
+
 def plain_title(title: str) -> str:
     """What all pages of a list have in common."""
     return _PAGE_IN_TITLE.sub("", title)

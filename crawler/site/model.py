@@ -15,6 +15,7 @@ from crawler.site.edits import Edits, Revision
 from crawler.site.families import family_of
 from crawler.site.kinds import OwnContent
 from crawler.site.noise import Noise
+from crawler.site.quoting import QuotingSlots
 from crawler.site.template import SUBSTANTIAL, SampledPage, Template, shared_links
 from crawler.store import contents, links, metadata, second_looks
 from crawler.store.contents import Assessment, PageKind, StoredPage
@@ -49,9 +50,8 @@ def template_links(db: Database) -> frozenset[int]:
     return frozenset(metadata.get(db, "template_links") or ())
 
 
-def teaser_slots(db: Database) -> frozenset[int]:
-    """Where lists quote the pages that they link to."""
-    return frozenset(metadata.get(db, "teaser_slots") or ())
+def quoting_slots(db: Database) -> QuotingSlots:
+    return QuotingSlots(metadata.get(db, "quoting_slots") or ())
 
 
 class SiteModel:
@@ -65,7 +65,10 @@ class SiteModel:
         sample = [SampledPage(self._steady(page)[0], links.unpack(page.links)) for page in stored]
         self._template = Template(sample, self._blocks_of(db, start_id))
         metadata.put(db, "template_links", sorted(self._template.links))
-        metadata.put(db, "teaser_slots", sorted(self._template.teaser_slots))
+        quoting = QuotingSlots()
+        for page, sampled in zip(stored, sample, strict=True):
+            quoting.add(sampled.blocks, page.is_barren)
+        metadata.put(db, "quoting_slots", quoting.known())
         self._edits = Edits(self._template, _revisions(db), self._slot_name)
         contents.mark_restless(db, self._edits.restless, now)
         for slot in self._edits.restless - restless.keys():

@@ -14,6 +14,7 @@ _SHARED_BY = 3
 _PROSE_SHARED_BY = 6
 """More, because an article's print version and later pages may repeat its text."""
 _SIGNS = blocks.PASSWORD | blocks.SAYS_GONE | blocks.SAYS_EMPTY
+_ENOUGH_OF_A_GROUP = 2000
 _VOTES_OF_PROSE = 2
 _VOTES_FOR_A_SIGN = 4
 
@@ -88,8 +89,9 @@ def shared_links(pages: Iterable[tuple[str, Iterable[int]]], least: int) -> dict
     sizes: Counter[str] = Counter()
     counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for group, links in pages:
-        sizes[group] += 1
-        counts[group].update(links)
+        if sizes[group] < _ENOUGH_OF_A_GROUP:
+            sizes[group] += 1
+            counts[group].update(links)
     return {
         group: {id for id, count in linked.items() if 2 * count > sizes[group]}
         for group, linked in counts.items()

@@ -33,6 +33,7 @@ class StoredPage(NamedTuple):
     is_dated: bool
     is_new: bool
     """It was first read since the last published run."""
+    is_barren: bool
     links: bytes
 
 
@@ -50,7 +51,7 @@ class Assessment(NamedTuple):
 
 _PAGES = (
     "SELECT id, url, blocks, earlier_blocks, stated_article,"
-    " coalesce(published, modified) IS NOT NULL, unassessed = 1, targets"
+    " coalesce(published, modified) IS NOT NULL, unassessed = 1, barren IS NOT NULL, targets"
     " FROM pages JOIN answers ON answers.page_id = id JOIN links ON links.page_id = id"
     " WHERE fingerprint IS NOT NULL AND blocks IS NOT NULL"
 )
@@ -97,6 +98,10 @@ def pages_of(db: Database, page_ids: Iterable[int]) -> Iterator[list[StoredPage]
     for chunk in chunks(page_ids, 1000):
         rows = db.rows(f"{_PAGES} AND id {db.among}", db.numbers(chunk))
         yield [tuple.__new__(StoredPage, row) for row in rows]
+
+
+def blocks_of(db: Database, page_id: int) -> bytes:
+    return db.value("SELECT blocks FROM answers WHERE page_id = ?", page_id) or b""
 
 
 def save_assessments(db: Database, assessments: Iterable[Assessment]) -> None:

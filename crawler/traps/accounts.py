@@ -51,6 +51,7 @@ class TrapAccounts:
         """The barren pages that link to real ones which like pages have not shown before."""
         if len(self._usual) > _MOST_FAMILIES:
             self._usual = {}
+        self._shown.make_room()
         if not self._has_recalled and any(self.watch.may_skip(page.url, False) for page in pages):
             self._recall()
         unshown, is_first = {}, {}

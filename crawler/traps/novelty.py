@@ -26,8 +26,7 @@ _DIGITS = re.compile(r"\d+")
 class Novelty:
     """Texts are remembered by their hash in a table of fixed size, which is emptied when full."""
 
-    def __init__(self, teaser_slots: Collection[int] = ()) -> None:
-        self._teaser_slots = set(teaser_slots)
+    def __init__(self) -> None:
         self._seen = bytearray(_PLACES)
         self._count = 0
         self._bodies: set[int] = set()
@@ -58,11 +57,6 @@ class Novelty:
                 short.append((block, texts, unseen))
         return is_new or self._has_new_words(url, title, content, short)
 
-    def quoting_slots(self, content: Content) -> set[int]:
-        """The slots in which lists have quoted other pages. A list of one does not show it."""
-        self._teaser_slots.update(b.slot for b in content.blocks if b.flags & blocks.TEASERS)
-        return self._teaser_slots.intersection(block.slot for block in content.blocks)
-
     def is_copy(self, body_hash: int) -> bool:
         """Kept apart from the table, whose chance hits would charge a long list for copies."""
         if body_hash in self._bodies:
@@ -88,18 +82,20 @@ class Novelty:
     ) -> bool:
         echoes = content.address_echoes + masks.title_echoes(title)
         in_title = _words(title, content.address_echoes)
-        figures, is_new = [], False
+        figures, headline, is_new = [], "", False
         for block, texts, unseen in short:
             if block.flags & blocks.TITLE:
                 continue
             role = block.flags & blocks.TEASERS
             for text in unseen:
-                words = _words(text, echoes)
-                is_new |= words not in in_title and self._add(hash((words, role)))
+                if (words := _words(text, echoes)) in in_title:
+                    headline = max(headline, words, key=len)
+                else:
+                    is_new |= self._add(hash((words, role)))
             if not role:
                 # Prose that was seen before holds no new figures.
                 figures += [text for text in texts if len(text) <= _LONGEST_FIGURE]
-        has_new_title = self._is_new_title(in_title)
+        has_new_title = self._is_new_title(headline or in_title)
         if is_new:
             return True
         steady = [masks.steady(text) for text in figures[:_MOST_FIGURES]]
@@ -111,7 +107,8 @@ class Novelty:
     def _is_new_title(self, words: str) -> bool:
         """The titles of combined filters are put together from the same few names."""
         pieces = [words[at : at + 3] for at in range(len(words) - 2)] or [words] * bool(words)
-        is_new = len(self._unseen(pieces, 1)) > _NEW_SHARE_OF_A_TITLE * len(pieces)
+        # A short name may stand amid many words that every title has.
+        is_new = len(self._unseen(pieces, 1)) > min(_NEW_SHARE_OF_A_TITLE * len(pieces), 2)
         if len(self._titles) + len(self._names) > _MOST_TITLES:
             self._titles, self._names = set(), set()
         self._titles.add(words := words[:_LONGEST_TITLE])

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from crawler.hashing import hash64
 from crawler.reasons import Reason, Verdict
 from crawler.site.families import family_of, section_of
+from crawler.site.filters import has_page_number
 from crawler.store.traps import Yield
 
 LEAST_SAMPLE = 8
@@ -84,7 +85,10 @@ class TrapWatch:
             spent = self._yield(family_of(url)).debt
             add(patterns_of(url), -min(_FIND_ON_TRUST_PAYS, spent + 1), found=1)
         for url in leading:
-            add({section_of(url)} - {family_of(url)}, 1)
+            if has_page_number(url):
+                add({family_of(url)}, -1)
+            else:  # Each mix of filters has a first page that seems to lead on.
+                add({section_of(url)} - {family_of(url)}, 1)
         for url, cost, is_wasted in barren:
             add(patterns_of(url), cost, wasted=is_wasted)
         return {pattern: Yield(*change) for pattern, change in changes.items()}

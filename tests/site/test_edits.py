@@ -80,6 +80,20 @@ def test_the_sites_name_in_one_title_is_no_edit_but_a_new_headline_is(site, craw
     assert dated(crawl) == {EDITED}
 
 
+def test_a_headline_in_a_link_is_edited_under_a_heading_that_is_a_date(site, crawl):
+    def article(n, headline):
+        top = f"<title>{headline}</title><h2>2025-03-{n + 10}</h2><h3><a href=#>{headline}</a></h3>"
+        return file(f"{top}<p>{prose(n, 4)}</p>", "text/html; charset=utf-8")
+
+    serve(site, story)
+    site.routes |= {f"/a/{n}": article(n, prose(n)[:8]) for n in range(12)}
+    crawl()
+    before = crawl.lastmods()
+    site.routes[EDITED] = article(3, "新的题目")
+    crawl(1)
+    assert {path for path, day in crawl.lastmods().items() if day != before[path]} == {EDITED}
+
+
 EDITS = {
     "a short paragraph": ("", "<p>更正：是周三。</p>"),
     "a deleted sentence": ("<p>周三闭馆。</p>", ""),

@@ -39,8 +39,8 @@ class Recorder:
         self._observations: list[Observation] = []
         self._refused: list[int] = []
         self._failed: dict[int, str] = {}
-        self._doubtful: dict[int, str] = {}
-        """The URLs that look not worth a request."""
+        self._doubtful: dict[int, tuple[str, bool]] = {}
+        """The URLs that look not worth a request, and whether each has an answer."""
         self._worthwhile: set[int] = set()
         self._named_slots: set[int] = set()
         self._slot_names: dict[int, str] = {}
@@ -72,7 +72,7 @@ class Recorder:
         if (is_answered and not lease.barren) or lease.page_id in self._worthwhile:
             return False
         if is_doubtful := self._accounts.watch.may_skip(lease.url, is_answered):
-            self._doubtful[lease.page_id] = lease.url
+            self._doubtful[lease.page_id] = lease.url, is_answered
         return is_doubtful
 
     def commit(self) -> None:
@@ -104,10 +104,12 @@ class Recorder:
         """Skip the doubtful pages, and return those that are to be requested after all."""
         if not self._doubtful:
             return set()
-        skipped = self._accounts.skip(self._doubtful)
+        skipped = self._accounts.skip({id: url for id, (url, _) in self._doubtful.items()})
         frontier.finish(self._db, skipped)
-        frontier.hand_back(self._db, worthwhile := self._doubtful.keys() - skipped)
-        return worthwhile
+        frontier.hand_back(self._db, kept := self._doubtful.keys() - skipped)
+        # A debt that has just fallen under its limit allows a few requests, not the whole batch.
+        may_skip = self._accounts.watch.may_skip
+        return {id for id in kept if may_skip(*self._doubtful[id])}
 
     def _tally(self, failures: int) -> runs.Tally:
         responses = [item.response for item in self._observations]

@@ -47,7 +47,6 @@ class DedupePipeline(Pipeline):
         )
         is_new, is_form = page is None, False
         if page and not is_unlistable:
-            job.second_looks.consider(item, page)
             ignored = job.second_looks.noise.slots(lease.url, page.content.blocks)
             if job.traps.watch.may_skip(lease.url, is_answered=False):
                 # On a later night this process has not read the pages that a trap's lists quote.
@@ -57,6 +56,8 @@ class DedupePipeline(Pipeline):
             is_form = job.novelty.is_sign_in(page.content, is_new)
             # The canonical of a page with text of its own may yet prove to be a mistake.
             is_unlistable = bool(answer.target) and not is_new
+            if not is_unlistable:
+                job.second_looks.consider(item, page)
         # A later read has less to go by, since this process has not seen the whole site.
         was_unlistable = lease.barren == Barren.UNLISTABLE
         item.is_first_read = lease.options_hash is None or (was_unlistable and not is_unlistable)

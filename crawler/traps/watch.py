@@ -80,10 +80,13 @@ class TrapWatch:
 
         for url in finds:
             add(patterns_of(url), -_FIND_PAYS, found=1)
+        unpaid: dict[str, int] = {}
         for url in finders:
-            # Or a list's next page would pay for all the filters beside it.
-            spent = self._yield(family_of(url)).debt
-            add(patterns_of(url), -min(_FIND_ON_TRUST_PAYS, spent + 1), found=1)
+            # Only its family's debt, or a list's next page would pay for all the filters beside it.
+            owed = unpaid.get(family := family_of(url), self._yield(family).debt)
+            paid = min(_FIND_ON_TRUST_PAYS, owed)
+            unpaid[family] = owed - paid
+            add(patterns_of(url), -paid, found=1)
         for url in leading:
             if has_page_number(url):
                 add({family_of(url)}, -1)

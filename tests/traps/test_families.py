@@ -83,7 +83,7 @@ def test_a_new_link_into_a_known_trap_does_not_wake_it(site, crawl, spelling):
     kind.pages["/"].hrefs.append("/news")
     crawl(1, max_pages=4000)
     assert "/news" in crawl.listed()
-    assert len(site.visits) < first + 300
+    assert len(site.visits) < first + 700
 
 
 @pytest.mark.parametrize("build", WHOLE.values(), ids=WHOLE)

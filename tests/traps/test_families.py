@@ -7,7 +7,7 @@ import pytest
 
 from tests.traps import sites
 
-# The cost of combined filters varies with the order of the answers, between 400 and 1,000.
+# The cost of combined filters varies with the order of the answers, between 400 and 900.
 COMBINED = 1400
 TRAPS = {
     # The site, then the requests and the listed URLs that it may cost beyond its real pages.

@@ -1,5 +1,6 @@
 """What a page is, going by what is its own."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from crawler.page import blocks
@@ -56,15 +57,15 @@ class OwnContent(NamedTuple):
             return PageKind.TEASERS
         return PageKind.RANDOM if has_random_text else PageKind.BARE
 
-    def is_article(self, links: int, is_dated: bool) -> bool | None:
-        """None where only its family can tell. `links` are those that the template lacks."""
+    def is_article(self, links: Callable[[], int], is_dated: bool) -> bool | None:
+        """None where only its family can tell. `links` counts those that the template lacks."""
         if self.paragraphs:  # Or a list's introduction.
-            return is_dated or self.paragraphs >= _LONGER_THAN_AN_INTRODUCTION or links < _A_LIST
+            return is_dated or self.paragraphs >= _LONGER_THAN_AN_INTRODUCTION or links() < _A_LIST
         if self.excerpts:  # The posts of a thread look like them, but there is no page for each.
-            return is_dated or links < min(self.excerpts, _FEW_LINKS)
+            return is_dated or links() < min(self.excerpts, _FEW_LINKS)
         if not (self.prose or self.pictures):
             return False
-        return True if is_dated else None if links < _A_LIST else False
+        return True if is_dated else None if links() < _A_LIST else False
 
 
 def _is_only_a_message(own: list[Block]) -> bool:

@@ -131,7 +131,10 @@ class SiteModel:
         for page, sampled in zip(stored, sample, strict=True):
             family, own = family_of(page.url), self._template.own(sampled.blocks)
             members[family] += 1
-            if OwnContent.of(own).is_article(self._own_links(page), page.is_dated) is not False:
+            if (
+                OwnContent.of(own).is_article(partial(self._own_links, page), page.is_dated)
+                is not False
+            ):
                 # The episodes of a series repeat one text under several titles.
                 text = max(own, key=lambda block: block.length).exact
                 title = sum(block.exact for block in sampled.blocks if block.flags & blocks.TITLE)
@@ -151,7 +154,7 @@ class SiteModel:
         # Some themes call every page an article, but they date only the real ones.
         if page.stated_article and page.is_dated:
             return True
-        is_article = content.is_article(self._own_links(page), page.is_dated)
+        is_article = content.is_article(partial(self._own_links, page), page.is_dated)
         if (share := self._article_shares.get(family_of(page.url))) is None:
             # One of a kind, and in the menu: a contact page or the like.
             return bool(is_article) and page.id not in self._template.links

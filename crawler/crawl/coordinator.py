@@ -213,9 +213,9 @@ class Coordinator:
 
     def _is_out_of_time(self, job: Job) -> bool:
         overdue = time.monotonic() - self._started - (self.options.max_time or math.inf)
-        if not 0 <= overdue < _TIME_FOR_A_FIRST_PAGE:
-            return overdue >= 0
-        return runs.tally(job.db, job.plan.run_id).requests > 0
+        if overdue < 0:
+            return False
+        return overdue >= _TIME_FOR_A_FIRST_PAGE or runs.tally(job.db, job.plan.run_id).requests > 0
 
     def _pool(self, job: Job) -> Pool:
         if not self.options.nodes:

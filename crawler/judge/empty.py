@@ -108,8 +108,8 @@ def recombined_lists(
     for page in sorted(inside.values(), key=lambda page: (len(page.url), page.url)):
         linked = set(targets.get(page.id, ())) - template_links
         items = {to for to in linked if standing[to] == Standing.IN and to not in inside}
-        is_later_page = has_page_number(page.url)
-        if page.barren and items and items <= shown and not (is_later_page or page.is_named):
+        adds_nothing = page.barren and items and items <= shown
+        if adds_nothing and not (page.is_named or has_page_number(page.url)):
             suspects.add(page.id)
         shown |= items
     for id in _unvouched(db, suspects, standing, set(inside)):

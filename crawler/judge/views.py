@@ -72,11 +72,13 @@ def list_views(
             linked = targets.get(page.id, ())
             items = {id for id in linked if standing[id] == Standing.IN and id not in lists}
             added = " ".join(piece for piece in pieces[page.id] if piece not in pieces[base.id])
-            # Without a word for it, a view must show the same list, under a title that tells.
-            is_view = filters > 1 or bool(_ORDER.search(added))
-            is_view |= bool(items) and title != site_title and _says_no_more(db, page, base)
-            if filters and is_view and items <= shown and not page.is_named:
-                yield page.id, Verdict(Reason.VIEW, base.url)
+            if filters and items <= shown and not page.is_named:
+                address_tells = filters > 1 or _ORDER.search(added)
+                # Without a word for it, a view must show the same list, under a title that tells.
+                if address_tells or (
+                    items and title != site_title and _says_no_more(db, page, base)
+                ):
+                    yield page.id, Verdict(Reason.VIEW, base.url)
             shown |= items
 
 

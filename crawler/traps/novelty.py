@@ -112,14 +112,16 @@ class Novelty:
         if len(self._titles) + len(self._names) > _MOST_TITLES:
             self._titles, self._names = set(), set()
         self._titles.add(words := words[:_LONGEST_TITLE])
+        if not is_new:
+            return False
         # What this title adds to an earlier one is a name, and other titles may have added it too.
         added = {
             words[start:end]
-            for start in range(len(words) * is_new)
+            for start in range(len(words))
             for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1)
             if words[:start] + words[end:] in self._titles
         }
-        is_new &= self._names.isdisjoint(added)
+        is_new = self._names.isdisjoint(added)
         self._names |= added
         return is_new
 
